@@ -1,0 +1,44 @@
+// What the caller chooses, grouped by the stage that reads it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace shlc {
+
+enum class Stage : uint8_t { Vertex, Pixel, Compute };
+
+// What changes the meaning of source text.
+struct LanguageOptions {
+  bool native16BitTypes = false;  // `half` and the minimum-precision types have 16 bits rather than 32.
+  bool rowMajor = false;          // The default order of matrices in buffers.
+  bool logical = false;           // Enforce Logical Mode.
+};
+
+enum class Layout : uint8_t { Default, DirectX, Scalar, OpenGl };
+enum class Bounds : uint8_t { Clamp, Trap };
+enum class Target : uint8_t { Vulkan10, Vulkan11, Vulkan12, Vulkan13 };
+
+// The kinds of resource that glslc's -f…-binding-base flags tell apart.
+enum class BindingClass : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer, Unordered, Count };
+
+// What changes the code made from a checked program.
+struct CodeOptions {
+  std::string entryPoint;      // Empty: every marked entry point, or `main` if there is none.
+  std::optional<Stage> stage;  // Needed for an entry point that the source does not mark.
+  Target target = Target::Vulkan10;
+  Layout layout = Layout::Default;
+  Bounds bounds = Bounds::Clamp;
+  uint32_t loopLimit = 0;           // Zero: none.
+  uint32_t unboundedArraySize = 0;  // Zero: a resource array must state its size.
+  bool robustResources = false;
+  bool strictFloat = false;
+  bool autoBind = false;
+  bool invertY = false;
+  std::array<uint32_t, size_t(BindingClass::Count)> bindingBases{};
+};
+
+}  // namespace shlc
