@@ -1,0 +1,29 @@
+// Finds what may differ between the invocations of a group or a draw, in a module that has been swept.
+//
+// - A group barrier that only some of them may reach is an error.
+// - A derivative that only some may reach is a warning, or an error in Logical Mode.
+// - An Address that may pick different resources from an array gets InstFlag::NonUniform.
+#pragma once
+
+#include <memory>
+
+#include "ir/module.h"
+#include "parser/syntax.h"
+#include "support/diagnostics.h"
+
+namespace shlc::ir {
+
+// Keeps its memory for the next module.
+class UniformityChecker {
+ public:
+  UniformityChecker();
+  ~UniformityChecker();
+
+  void check(Module& module, const SyntaxTree& syntax, bool logicalMode, Diagnostics& diagnostics);
+
+ private:
+  class Pass;
+  std::unique_ptr<Pass> pass_;
+};
+
+}  // namespace shlc::ir
