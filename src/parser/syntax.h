@@ -137,6 +137,7 @@ using Modifiers = Flags<Modifier>;
 struct Syntax {
   SyntaxKind kind;
   uint8_t detail;
+  uint16_t height;  // The length of the longest path down from here.
   Modifiers modifiers;
   TokenId token;
   Range<SyntaxId> children;
@@ -184,6 +185,14 @@ struct NumericName {
 };
 std::optional<NumericName> readNumericName(std::string_view name);
 
+// What the parser has seen a name declared as: enough to tell `(T) - x` from `(a) - x`, and `f<a>(b)` from comparisons.
+enum class NameUse : uint8_t {
+  Type,
+  Generic,
+  Variable,  // The innermost declaration in scope is a variable or a constant.
+  Member,    // Some struct, enum or namespace has a variable or constant of this name.
+};
+
 // Everything known of a program's text. Parsing another module appends to it.
 struct SyntaxTree {
   Sources sources;
@@ -191,6 +200,9 @@ struct SyntaxTree {
   Tokens tokens;
   Arena<SyntaxId, Syntax> nodes;  // Node 0 is an empty List, so None reads as one.
   Pool<SyntaxId> lists;
+  Arena<NameId, Flags<NameUse>> nameUses;  // The parser's own, kept for the modules that follow.
+
+  SyntaxTree() { clear(); }
 
   const Syntax& operator[](SyntaxId id) const { return nodes[id]; }
   std::span<const SyntaxId> children(SyntaxId id) const { return lists[nodes[id].children]; }
