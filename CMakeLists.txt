@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.21)
+project(shlc VERSION 0.1.0 DESCRIPTION "A compiler from Secure HLSL to SPIR-V" LANGUAGES C CXX)
+
+option(SHLC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SHLC_BENCH "Build the benchmarks" OFF)
+option(SHLC_LTO "Optimize a release build at link time" ${PROJECT_IS_TOP_LEVEL})
+option(SHLC_SANITIZE "Build with AddressSanitizer, UndefinedBehaviorSanitizer and assertions" OFF)
+option(SHLC_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Flags.cmake)
+
+find_package(CLI11 2.1 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(SPIRV-Headers CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# Loading shared C++ libraries takes longer than compiling a shader, so the command does without them if it can.
+if(TARGET SPIRV-Tools-static)
+  set(spirv_tools SPIRV-Tools-static)
+else()
+  set(spirv_tools SPIRV-Tools)
+endif()
+if(TARGET SPIRV-Tools-static AND CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT SHLC_SANITIZE)
+  set(fmt fmt::fmt-header-only)
+  set(static_runtime -static-libstdc++ -static-libgcc -Wl,--gc-sections,--exclude-libs,ALL)
+else()
+  set(fmt fmt::fmt)
+  set(static_runtime "")
+endif()
+
+# What code that includes the headers under src/ needs.
+add_library(shlc_internals INTERFACE)
+target_include_directories(shlc_internals INTERFACE src)
+target_link_libraries(shlc_internals INTERFACE ${fmt} ${spirv_tools} SPIRV-Headers::SPIRV-Headers)
+
+add_library(shlc STATIC)
+add_library(shlc::shlc ALIAS shlc)
+foreach(stage support lexer parser sema ir lower spirv api)
+  file(GLOB sources CONFIGURE_DEPENDS src/${stage}/*.cpp)
+  target_sources(shlc PRIVATE ${sources})
+endforeach()
+target_include_directories(shlc PUBLIC include)
+target_link_libraries(shlc PRIVATE shlc_internals)
+set_property(SOURCE src/api/compiler.cpp PROPERTY COMPILE_DEFINITIONS SHLC_VERSION="${PROJECT_VERSION}")
+
+# All of the command but main(), which the tests use too.
+file(GLOB sources CONFIGURE_DEPENDS src/cli/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(shlc_cli STATIC ${sources})
+target_include_directories(shlc_cli PUBLIC src)
+target_link_libraries(shlc_cli PUBLIC shlc ${fmt} PRIVATE CLI11::CLI11 Iconv::Iconv Threads::Threads)
+
+add_executable(shlc_command src/cli/main.cpp)
+set_target_properties(shlc_command PROPERTIES OUTPUT_NAME shlc)
+target_link_libraries(shlc_command PRIVATE shlc_cli)
+target_link_options(shlc_command PRIVATE ${static_runtime})
+
+if(SHLC_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(SHLC_BENCH)
+  add_subdirectory(bench)
+endif()
