@@ -1,0 +1,62 @@
+#include "api/result.h"
+
+#include "support/render.h"
+
+using namespace shlc;
+
+namespace {
+
+static_assert(SHLC_SEVERITY_ERROR == unsigned(Severity::Error));
+
+shlc_position view(const Position& at) { return {at.line, at.column, at.offset, at.utf16Column, at.utf16Offset}; }
+
+shlc_diagnostic view(const Remark& remark, Severity severity, const char* name) {
+  return {shlc_severity(severity), name,
+          remark.message.c_str(),  remark.file.c_str(),
+          view(remark.caret),      view(remark.begin),
+          view(remark.end)};
+}
+
+template <class Container>
+auto* contents(const Container& container, size_t* size) {
+  if (size != nullptr) *size = container.size();
+  return container.data();
+}
+
+}  // namespace
+
+void shlc_result::finish(shlc_status outcome, std::vector<Diagnostic> reported, bool color) {
+  diagnostics = std::move(reported);
+  for (const Diagnostic& diagnostic : diagnostics) {
+    render(log, diagnostic, color);
+    views.push_back(view(diagnostic, diagnostic.severity, diagnostic.name.data()));
+    for (const Remark& note : diagnostic.notes) views.push_back(view(note, Severity::Note, ""));
+  }
+  status = outcome;
+  if (status == SHLC_OK) return;
+  output.words.clear();
+  output.text.clear();
+}
+
+void shlc_result_destroy(shlc_result* result) { delete result; }
+
+shlc_status shlc_result_status(const shlc_result* result) { return result->status; }
+
+const uint32_t* shlc_result_words(const shlc_result* result, size_t* count) {
+  return contents(result->output.words, count);
+}
+
+const char* shlc_result_text(const shlc_result* result, size_t* size) { return contents(result->output.text, size); }
+
+shlc_target shlc_result_target(const shlc_result* result) { return shlc_target(result->output.target); }
+
+const char* shlc_result_log(const shlc_result* result, size_t* size) { return contents(result->log, size); }
+
+const shlc_diagnostic* shlc_result_diagnostic(const shlc_result* result, size_t index) {
+  return index < result->views.size() ? &result->views[index] : nullptr;
+}
+
+const char* shlc_result_included_file(const shlc_result* result, size_t index) {
+  const std::vector<std::string>& files = result->output.includedFiles;
+  return index < files.size() ? files[index].c_str() : nullptr;
+}

@@ -1,0 +1,33 @@
+// What lies behind the handle shlc_result.
+#pragma once
+
+#include <shlc/shlc.h>
+
+#include <string>
+#include <vector>
+
+#include "support/diagnostics.h"
+#include "support/options.h"
+
+namespace shlc {
+
+// What the stages produce, but for diagnostics.
+struct Output {
+  std::vector<uint32_t> words;
+  std::string text;
+  Target target = Target::Vulkan10;
+  std::vector<std::string> includedFiles;
+};
+
+}  // namespace shlc
+
+struct shlc_result {
+  // Keeps the diagnostics, and drops any words or text unless the status is SHLC_OK.
+  void finish(shlc_status outcome, std::vector<shlc::Diagnostic> reported, bool color);
+
+  shlc_status status = SHLC_ERROR_MEMORY;
+  shlc::Output output;
+  std::string log;
+  std::vector<shlc::Diagnostic> diagnostics;
+  std::vector<shlc_diagnostic> views;  // Of `diagnostics`, each followed by its notes.
+};

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <new>
+#include <stdexcept>
+#include <string>
+
+namespace shlc::cli {
+
+// A mistake on the command line, or trouble with a file.
+class Failure : public std::runtime_error {
+ public:
+  template <class... Args>
+  explicit Failure(fmt::format_string<Args...> format, Args&&... args)
+      : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
+};
+
+// The line that the command prints for a Failure or any other exception.
+inline std::string describe(const std::exception& error) {
+  const bool noMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
+  return fmt::format("shlc: error: {}\n", noMemory ? "out of memory" : error.what());
+}
+
+}  // namespace shlc::cli
