@@ -223,7 +223,8 @@ class Parser {
       stopAt(SHLC_OUTPUT_PREPROCESSED);
       options().warning("-w");
     }
-    command_.separately |= command_.output == SHLC_OUTPUT_ASSEMBLY || command_.output == SHLC_OUTPUT_PREPROCESSED;
+    command_.separately |= command_.output == SHLC_OUTPUT_PREPROCESSED ||
+                           (command_.output == SHLC_OUTPUT_ASSEMBLY && command_.outputPath.empty());
     options().output(command_.output);
     refuseConflicts();
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
+#include <filesystem>
 #include <future>
 #include <map>
 #include <thread>
@@ -31,6 +32,15 @@ void refuseSharedOutputs(const Command& command) {
   }
 }
 
+void refuseToOverwriteInputs(const Command& command) {
+  std::error_code ignored;
+  for (const Input& input : command.inputs) {
+    if (std::filesystem::equivalent(input.path, command.outputPath, ignored)) {
+      throw Failure("the output would overwrite the input '{}'", input.path);
+    }
+  }
+}
+
 bool runSeparately(const Command& command) {
   refuseSharedOutputs(command);
   const size_t count = command.inputs.size();
@@ -53,6 +63,7 @@ bool runSeparately(const Command& command) {
 }  // namespace
 
 bool run(const Command& command) {
+  refuseToOverwriteInputs(command);
   if (command.separately && command.inputs.size() > 1) return runSeparately(command);
   Compiler compiler;
   return print(runJob(compiler, command, command.inputs));

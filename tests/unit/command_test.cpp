@@ -1,0 +1,217 @@
+// The command, run as a process.
+#include <fmt/core.h>
+
+#include "catch.h"
+#include "sandbox.h"
+#include "text.h"
+
+namespace shlc::test {
+namespace {
+
+using Names = std::set<std::string>;
+
+constexpr std::string_view kMagic = "\x03\x02\x23\x07";
+constexpr const char* kPixel = "float4 main() : SV_Target { return 1; }\n";
+constexpr const char* kBroken = "float4 main() : SV_Target { return missing; }\n";
+constexpr const char* kAnyStage = "[numthreads(1, 1, 1)] void main() {}\n[numthreads(2, 1, 1)] void other() {}\n";
+
+// What a script that must succeed prints.
+std::string output(const Sandbox& box, const std::string& script) {
+  const Finished finished = box.run(script);
+  INFO(script << '\n' << finished.err);
+  CHECK(finished.status == 0);
+  return finished.out;
+}
+
+void checkRefused(const Sandbox& box, const std::string& script, const std::string& reason) {
+  const Finished finished = box.run(script);
+  INFO(script << '\n' << finished.err);
+  CHECK(finished.status == 1);
+  CHECK(contains(finished.err, reason));
+}
+
+}  // namespace
+
+TEST_CASE("The command names its outputs as glslc does", "[command]") {
+  const Sandbox box;
+  for (const char* name : {"in/a.frag", "in/b.frag.hlsl", "in/c.hlsl"}) box.write(name, kPixel);
+  output(box, "shlc in/a.frag && shlc -S in/a.frag && shlc -c in/a.frag in/b.frag.hlsl -fshader-stage=frag in/c.hlsl");
+  CHECK(box.names() == Names{"in", "a.spv", "a.frag.spvasm", "a.frag.spv", "b.frag.spv", "c.spv"});
+  CHECK(box.read("a.spv").starts_with(kMagic));
+  CHECK(contains(box.read("a.frag.spvasm"), "OpEntryPoint Fragment"));
+}
+
+TEST_CASE("The command writes each kind of output to standard output", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", kPixel);
+  CHECK(output(box, "shlc -x hlsl -fshader-stage=fragment - -o - <a.frag").starts_with(kMagic));
+  CHECK(output(box, "shlc -mfmt=num a.frag -o -").starts_with("0x07230203,0x00010000,"));
+  CHECK(output(box, "shlc -mfmt=c --target-env=vulkan1.1 a.frag -o-").starts_with("{0x07230203,0x00010300,"));
+  CHECK(contains(output(box, "shlc --emit-ir a.frag"), "main"));
+  CHECK(contains(output(box, "echo A B C | shlc -E -DA -D B=x=y -DC=3 -UC -"), "1 x=y C"));
+  CHECK(output(box, "shlc --version").starts_with("shlc 0."));
+  CHECK(contains(output(box, "shlc --help"), "  -fbounds=clamp|trap"));
+  CHECK(box.names() == Names{"a.frag"});
+}
+
+TEST_CASE("The command takes the stage from a flag, then a pragma, then the name", "[command]") {
+  const Sandbox box;
+  box.write("plain.comp", kAnyStage);
+  box.write("pragma.vert", std::string("#pragma shader_stage(compute)\n") + kAnyStage);
+  box.write("flag.vert", std::string("#pragma shader_stage(fragment)\n") + kAnyStage);
+  box.write("marked.shlsl", "[numthreads(1, 1, 1)] compute void work() {}\n");
+  for (const char* arguments : {"plain.comp", "pragma.vert", "-fshader-stage=comp flag.vert", "marked.shlsl"}) {
+    CHECK(contains(output(box, fmt::format("shlc -S -o - {}", arguments)), "OpEntryPoint GLCompute"));
+  }
+  checkRefused(box, "cp plain.comp a.geom && shlc a.geom", "the geometry stage is not supported");
+  checkRefused(box, "shlc -fshader-stage=tesc plain.comp", "the tesscontrol stage is not supported");
+}
+
+TEST_CASE("An entry point applies to the files after it", "[command]") {
+  const Sandbox box;
+  for (const char* name : {"a.comp", "b.comp"}) box.write(name, kAnyStage);
+  output(box, "shlc -S a.comp -fentry-point=other b.comp");
+  CHECK(contains(box.read("a.comp.spvasm"), "LocalSize 1 1 1"));
+  CHECK(contains(box.read("b.comp.spvasm"), "LocalSize 2 1 1"));
+  CHECK(contains(output(box, "shlc -S -o - a.comp -fentry-point=other"), "LocalSize 2 1 1"));
+}
+
+TEST_CASE("Binding bases apply to one stage or to all", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", "cbuffer C : register(b1) { float4 c; }\nfloat4 main() : SV_Target { return c; }\n");
+  CHECK(contains(output(box, "shlc -S -o - -fubo-binding-base 10 a.frag"), "Binding 11\n"));
+  CHECK(contains(output(box, "shlc -S -o - -fcbuffer-binding-base frag 20 a.frag"), "Binding 21\n"));
+  CHECK(contains(output(box, "shlc -S -o - -fubo-binding-base vert 20 a.frag"), "Binding 1\n"));
+}
+
+TEST_CASE("Several files without -c make one module", "[command]") {
+  const Sandbox box;
+  box.write("lib.shlsl", "float4 white() { return 1; }\n");
+  box.write("main.frag", "float4 main() : SV_Target { return white(); }\n");
+  CHECK(output(box, "shlc lib.shlsl main.frag -o -").starts_with(kMagic));
+  CHECK(contains(output(box, "shlc -S lib.shlsl main.frag -o -"), "OpEntryPoint Fragment"));
+  checkRefused(box, "shlc -c main.frag", "main.frag:1:36: error: ");
+}
+
+TEST_CASE("Parallel compiles report in file order and go on after a failure", "[command]") {
+  const Sandbox box;
+  for (int i = 10; i < 40; ++i) box.write(fmt::format("{}.frag", i), i % 2 == 0 ? kBroken : kPixel);
+  const Finished serial = box.run("shlc -c -j1 *.frag");
+  const Finished parallel = box.run("rm *.spv && shlc -c -j 8 *.frag");
+  CHECK(parallel.status == 1);
+  CHECK(parallel.err.starts_with("10.frag:1:36: error: "));
+  CHECK(parallel.err == serial.err);
+  CHECK(box.names().size() == 45);
+}
+
+TEST_CASE("The command lists dependencies", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", std::string("#include \"my $.h\"\n#include \"my $.h\"\n") + kPixel);
+  box.write("my $.h", "");
+  CHECK(output(box, "shlc -M a.frag") == "a.frag.spv: a.frag my\\ $$.h\n");
+  CHECK(output(box, "shlc -MD a.frag -o x.spv && cat x.spv.d") == "x.spv: a.frag my\\ $$.h\n");
+  CHECK(output(box, "shlc -c -MD -MF deps -MT '$(out)' a.frag && cat deps") == "$(out): a.frag my\\ $$.h\n");
+  CHECK(box.names() == Names{"a.frag", "my $.h", "x.spv", "x.spv.d", "a.frag.spv", "deps"});
+}
+
+TEST_CASE("Includes are found as DXC finds them on Windows", "[command]") {
+  const Sandbox box;
+  box.write("src/main.hlsl", "#include \"SUB\\First.H\"\n#include <both.h>\n#include \"sub/../once.h\"\n");
+  box.write("src/sub/first.h", "#include \"both.h\"\n#include \"once.h\"\n#include \"far.h\"\n");
+  box.write("src/sub/both.h", "beside\n");
+  box.write("src/both.h", "wrong\n");
+  box.write("src/once.h", "#pragma once\nabove\n");
+  box.write("lib/both.h", "angled\n");
+  box.write("lib/far.h", "listed\n");
+  CHECK(split(output(box, "shlc -E -I lib src/main.hlsl | grep -v '^#'"), " \n") ==
+        std::vector<std::string>{"beside", "above", "listed", "angled"});
+  checkRefused(box, "shlc -E src/main.hlsl", "src/sub/first.h:3:");
+}
+
+TEST_CASE("UTF-16 gives the same module as UTF-8", "[command]") {
+  const Sandbox box;
+  std::string little = "\xFF\xFE";
+  std::string big = "\xFE\xFF";
+  for (const char c : std::string_view(kPixel)) {
+    little += {c, '\0'};
+    big += {'\0', c};
+  }
+  box.write("plain.frag", kPixel);
+  box.write("little.frag", little);
+  box.write("big.frag", big);
+  box.write("cut.frag", little + 'x');
+  const std::string module = output(box, "shlc plain.frag -o -");
+  CHECK(output(box, "shlc little.frag -o -") == module);
+  CHECK(output(box, "shlc big.frag -o -") == module);
+  checkRefused(box, "shlc cut.frag", "cannot read 'cut.frag'");
+}
+
+TEST_CASE("A failure leaves the old output untouched", "[command]") {
+  const Sandbox box;
+  box.write("good.frag", kPixel);
+  box.write("bad.frag", kBroken);
+  box.write("out", "old");
+  checkRefused(box, "shlc -MD bad.frag -o out", "bad.frag:1:36: error: ");
+  CHECK(contains(box.run("(ulimit -f 0; shlc good.frag -o out) 2>&1 | cat").out, "cannot write 'out'"));
+  CHECK(box.read("out") == "old");
+  CHECK(box.names() == Names{"good.frag", "bad.frag", "out"});
+}
+
+TEST_CASE("Outputs go through links and into devices and pipes", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", kPixel);
+  CHECK(output(box, "ln -s real link && shlc a.frag -o link && test -L link && cat real").starts_with(kMagic));
+  CHECK(output(box, "chmod 640 real && shlc a.frag -o link && ls -l real").starts_with("-rw-r-----"));
+  CHECK(output(box, "mkfifo pipe; cat pipe & shlc a.frag -o pipe && wait && test -p pipe").starts_with(kMagic));
+  CHECK(output(box, "echo first; shlc a.frag -o /dev/stdout").starts_with("first\n"));
+  checkRefused(box, "shlc a.frag -o - >/dev/full", "No space left");
+  checkRefused(box, "exec 3<>pipe 4>pipe 3<&-; shlc a.frag -o - >&4", "Broken pipe");
+  checkRefused(box, "shlc a.frag -o nowhere/out", "cannot write 'nowhere/out'");
+  checkRefused(box, "ln -s loop loop && shlc a.frag -o loop", "cannot write 'loop'");
+}
+
+TEST_CASE("Diagnostics are coloured only on request or on a terminal", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", kBroken);
+  CHECK(!contains(box.run("TERM=xterm shlc a.frag").err, "\x1b["));
+  CHECK(contains(box.run("shlc -fcolor-diagnostics a.frag").err, "\x1b["));
+}
+
+TEST_CASE("A mistaken command line is refused with its reason", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", kPixel);
+  const std::pair<std::string, std::string> refusals[] = {
+      {"", "no input files"},
+      {"none.frag", "cannot read 'none.frag'"},
+      {". -fshader-stage=frag", "cannot read '.'"},
+      {"a.frag -fnonsense", "unknown option '-fnonsense'"},
+      {"a.frag -cS", "unknown option '-cS'"},
+      {"a.frag -o", "-o needs a value"},
+      {"-fbounds= a.frag", "-fbounds needs a value"},
+      {"a.frag -flogical=no", "-flogical takes no value"},
+      {"a.frag -fbounds=none", "invalid value 'none' for -fbounds"},
+      {"a.frag -floop-limit=-1", "invalid value '-1' for -floop-limit"},
+      {"a.frag --limit=colours=3", "invalid value 'colours=3' for --limit"},
+      {"a.frag --target-env=opengl", "invalid value 'opengl' for --target-env"},
+      {"a.frag --target-spv=spv1.4", "--target-spv=spv1.4 is not supported"},
+      {"a.frag -g", "-g is not supported"},
+      {"a.frag -x glsl", "-x glsl is not supported"},
+      {"a.frag -S -mfmt=c", "-mfmt applies only"},
+      {"a.frag -M -MD", "cannot be used together"},
+      {"a.frag -MF x", "need -M or -MD"},
+      {"a.frag -o ./a.frag", "would overwrite the input"},
+      {"-c a.frag a.frag -o x", "-o cannot name"},
+      {"-c a.frag ./a.frag", "would both be written to 'a.frag.spv'"},
+  };
+  for (const auto& [arguments, reason] : refusals) checkRefused(box, "shlc " + arguments, reason);
+  CHECK(box.names() == Names{"a.frag"});
+}
+
+TEST_CASE("Flags of glslc that ask for nothing new change nothing", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", kPixel);
+  CHECK(output(box, "shlc -O -O0 -Os -fhlsl-iomap -std=450 --target-spv=spv1.0 --no-validate a.frag -o -") ==
+        output(box, "shlc a.frag -o -"));
+}
+
+}  // namespace shlc::test
