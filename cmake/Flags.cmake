@@ -14,6 +14,8 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# Keeps fmt::format in <fmt/core.h>, which in older versions of fmt is much lighter than <fmt/format.h>.
+add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 if(SHLC_WERROR)
   add_compile_options(-Werror)
 endif()

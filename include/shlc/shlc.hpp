@@ -139,7 +139,7 @@ class Compiler {
     if (!finder) return Result(shlc_compile(get(), views.data(), views.size(), options.get()));
 
     Including including{finder, {}, {}};
-    const Options withCallback = options;
+    const Options withCallback = options;  // NOLINT(performance-unnecessary-copy-initialization): changed in C.
     shlc_options_set_include_callback(withCallback.get(), include, &including);
     Result result(shlc_compile(get(), views.data(), views.size(), withCallback.get()));
     if (including.thrown) std::rethrow_exception(including.thrown);
