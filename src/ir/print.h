@@ -11,4 +11,7 @@ namespace shlc::ir {
 
 std::string print(const Module& module, const Names& names);
 
+// One instruction of a function, as print() would show it.
+std::string printInstruction(const Module& module, const Names& names, FunctionId function, Value value);
+
 }  // namespace shlc::ir
