@@ -5,8 +5,7 @@
 // - An Address that may pick different resources from an array gets InstFlag::NonUniform.
 #pragma once
 
-#include <memory>
-
+#include "ir/divergence.h"
 #include "ir/module.h"
 #include "parser/syntax.h"
 #include "support/diagnostics.h"
@@ -16,14 +15,10 @@ namespace shlc::ir {
 // Keeps its memory for the next module.
 class UniformityChecker {
  public:
-  UniformityChecker();
-  ~UniformityChecker();
-
   void check(Module& module, const SyntaxTree& syntax, bool logicalMode, Diagnostics& diagnostics);
 
  private:
-  class Pass;
-  std::unique_ptr<Pass> pass_;
+  DivergenceAnalysis analysis_;
 };
 
 }  // namespace shlc::ir

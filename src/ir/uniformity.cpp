@@ -1,0 +1,103 @@
+#include "ir/uniformity.h"
+
+#include "ir/queries.h"
+
+namespace shlc::ir {
+namespace {
+
+// Most shaders have nothing to check, and this is all that they pay.
+bool needsAnalysis(const Module& module) {
+  bool branches = false;
+  bool needsCompany = false;
+  for (const Function& function : module.functions) {
+    for (const Value value : module.code[function.body]) {
+      const Inst& inst = module[value];
+      if (inst.op == Op::Address && choosesResource(module, value)) return true;
+      branches |= opensConstruct(inst.op);
+      needsCompany |= inst.op == Op::Barrier || takesDerivative(inst);
+    }
+  }
+  return branches && needsCompany;
+}
+
+class Explainer {
+ public:
+  Explainer(const Module& module, const SyntaxTree& syntax, const DependenceGraph& graph, Diagnostics& diagnostics)
+      : module_(module), syntax_(syntax), graph_(graph), diagnostics_(diagnostics) {}
+
+  // Notes the nearest causes of a node's divergence, and then its source.
+  void explain(Node node) {
+    constexpr uint32_t kMostSteps = 4;
+    const Node source = graph_.step(node).source;
+    Node cause = graph_.step(node).cause;
+    for (uint32_t i = 0; i < kMostSteps && cause != source; ++i, cause = graph_.step(cause).cause) {
+      noteStep(graph_.step(cause));
+    }
+    noteSource(graph_.step(source).at);
+  }
+
+ private:
+  void noteStep(const DependenceGraph::Step& step) {
+    const SyntaxId origin = module_.origins[step.at];
+    if (origin == SyntaxId::None) return;
+    const SourceRange range = syntax_.range(origin);
+    if (step.role == Role::Condition) return diagnostics_.note(range, "invocations may take different paths here");
+    const auto callee = syntax_.names[module_.functions[FunctionId(module_[step.at].immediate)].name];
+    if (step.role == Role::Call) return diagnostics_.note(range, "only some invocations may call '{}' here", callee);
+    diagnostics_.note(range, "an argument of '{}' may differ between invocations", callee);
+  }
+
+  void noteSource(Value value) {
+    const Op op = module_[value].op;
+    const Global* global = op == Op::Load ? globalOf(module_, module_.operand(value, 0)) : nullptr;
+    // An input is loaded before the author's code begins, so its declaration says more.
+    const bool isInput = global && global->storage == Storage::Input;
+    const SyntaxId origin = isInput && global->origin != SyntaxId::None ? global->origin : module_.origins[value];
+    diagnostics_.note(syntax_.range(origin), "{} may differ between invocations", describeSource(op, global));
+  }
+
+  static std::string_view describeSource(Op op, const Global* global) {
+    if (op == Op::Atomic) return "the result of an atomic operation";
+    if (op == Op::ReadTexel) return "this texel";
+    if (op == Op::NonUniform) return "an index marked as non-uniform";
+    if (!global) return "the result of a wave operation";
+    if (global->storage == Storage::Group) return "a value read from group memory";
+    if (global->storage == Storage::Buffer) return "a value read from a writable buffer";
+    return global->storage == Storage::Input ? "this input" : "this output";
+  }
+
+  const Module& module_;
+  const SyntaxTree& syntax_;
+  const DependenceGraph& graph_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+void UniformityChecker::check(Module& module, const SyntaxTree& syntax, bool logicalMode, Diagnostics& diagnostics) {
+  if (!needsAnalysis(module)) return;
+  analysis_.run(module);
+
+  Explainer explainer(module, syntax, analysis_.graph(), diagnostics);
+  for (const auto [at, node] : analysis_.demands()) {
+    if (!analysis_.graph().diverges(node)) continue;
+    Inst& inst = module.insts[at];
+    if (inst.op == Op::Address) {
+      inst.flags |= InstFlag::NonUniform;
+      continue;
+    }
+    const SourceRange range = syntax.range(module.origins[at]);
+    static constexpr Message<0> kDerivative{"divergent-derivative",
+                                            "this takes a derivative where neighbouring pixels may not be running"};
+    if (inst.op == Op::Barrier) {
+      diagnostics.error(range, {"divergent-barrier", "only some invocations of the group may reach this barrier"});
+    } else if (logicalMode) {
+      diagnostics.error(range, kDerivative);
+    } else {
+      diagnostics.warning(range, kDerivative);
+    }
+    explainer.explain(node);
+  }
+}
+
+}  // namespace shlc::ir
