@@ -19,6 +19,7 @@ class Tools {
  public:
   // What spirv-val objects to, if anything.
   std::optional<std::string> validate(std::span<const uint32_t> words, Target target, Layout layout);
+  // Empty if the words cannot be parsed.
   std::string disassemble(std::span<const uint32_t> words, Target target);
 
  private:
