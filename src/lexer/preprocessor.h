@@ -54,6 +54,8 @@ struct Preprocessed {
   std::vector<std::string> includes;  // The resolved name of each file that the host supplied, once, in order.
 };
 
+struct PreprocessorMemory;
+
 // Holds only working memory, which the next run reuses.
 class Preprocessor {
  public:
@@ -66,8 +68,7 @@ class Preprocessor {
                    Names& names, Tokens& tokens, Diagnostics& diagnostics);
 
  private:
-  struct Memory;
-  std::unique_ptr<Memory> memory_;
+  std::unique_ptr<PreprocessorMemory> memory_;
 };
 
 // The result as text, for -E. Compiling it gives the same tokens, on the same lines of the same files.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <iterator>
 #include <string_view>
 
 #include "lexer/names.h"
@@ -8,6 +9,7 @@
 #include "support/arena.h"
 #include "support/flags.h"
 #include "support/source.h"
+#include "support/static_index.h"
 
 namespace shlc {
 
@@ -74,12 +76,48 @@ enum class TokenKind : uint8_t {
   Stray,      // A character that starts no token, or a quote that is not closed.
   Directive,  // The # that starts a line.
   Parameter,  // In a macro's body; `text` is the parameter's index.
-  MacroEnd,   // Follows a macro's replacement; `text` is the macro's name.
+  MacroEnd,   // Follows a macro's replacement; `text` is the macro's id.
   Nothing,    // Stands for an empty argument beside ##.
 };
 
+// In the order of TokenKind.
+inline constexpr InlineText<3> kPunctuators[] = {
+    "(",  ")", "[", "]",  "{",  "}",  ",",  ";",  ":",  "::", "?",  ".",   "->",  "@",  "#",  "##", "...",
+    "+",  "-", "*", "/",  "%",  "<<", ">>", "&",  "|",  "^",  "==", "!=",  "<",   "<=", ">",  ">=", "&&",
+    "||", "!", "~", "++", "--", "=",  "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^="};
+static_assert(std::size(kPunctuators) == size_t(TokenKind::CaretEqual) - size_t(TokenKind::LeftParen) + 1);
+
 // The spelling of a punctuator.
-std::string_view spelling(TokenKind kind);
+constexpr std::string_view spelling(TokenKind kind) {
+  const size_t index = size_t(kind) - size_t(TokenKind::LeftParen);
+  return index < std::size(kPunctuators) ? kPunctuators[index].view() : std::string_view();
+}
+
+// How tightly a binary operator binds, from 1 for `||`. Zero for any other token, assignments and commas included.
+constexpr int precedence(TokenKind kind) {
+  using enum TokenKind;
+  switch (kind) {
+    case PipePipe: return 1;
+    case AmpAmp: return 2;
+    case Pipe: return 3;
+    case Caret: return 4;
+    case Amp: return 5;
+    case EqualEqual:
+    case NotEqual: return 6;
+    case Less:
+    case LessEqual:
+    case Greater:
+    case GreaterEqual: return 7;
+    case ShiftLeft:
+    case ShiftRight: return 8;
+    case Plus:
+    case Minus: return 9;
+    case Star:
+    case Slash:
+    case Percent: return 10;
+    default: return 0;
+  }
+}
 
 enum class TokenFlag : uint8_t {
   PackRowMajor,  // Under #pragma pack_matrix(row_major).
@@ -95,6 +133,8 @@ struct Token {
   NameId text;  // None for a punctuator.
   SourceLoc loc;
   ExpansionId expansion;
+
+  bool isName() const { return kind == TokenKind::Identifier || kind == TokenKind::Keyword; }
 };
 static_assert(sizeof(Token) == 16);
 

@@ -116,6 +116,7 @@ constexpr bool isReservedModifier(Word word) { return word >= Word::ColumnMajor 
 constexpr bool isSoftModifier(Word word) {
   return (word >= Word::Centroid && word <= Word::IgnoredModifier) || word == Word::Line;
 }
+constexpr bool isSpace(Word word) { return word >= Word::Constant && word <= Word::Thread; }  // But for `groupshared`.
 constexpr bool isPredefinedMacro(Word word) { return word >= Word::CounterMacro; }
 
 Word findWord(std::string_view name);

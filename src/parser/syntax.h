@@ -189,8 +189,9 @@ std::optional<NumericName> readNumericName(std::string_view name);
 enum class NameUse : uint8_t {
   Type,
   Generic,
-  Variable,  // The innermost declaration in scope is a variable or a constant.
-  Member,    // Some struct, enum or namespace has a variable or constant of this name.
+  GenericStruct,  // Its first declaration has been parsed, so another may be a specialization.
+  Variable,       // The innermost declaration in scope is a variable or a constant.
+  Member,         // Some struct, enum or namespace has a variable or constant of this name.
 };
 
 // Everything known of a program's text. Parsing another module appends to it.

@@ -24,7 +24,7 @@ enum class Severity : uint8_t { Note, Warning, Error };
 // A diagnostic's stable name and its wording, with one {} for each of `Count` arguments.
 template <size_t Count>
 struct Message {
-  consteval Message(const char* name, const char* format) : name(name), format(format) {
+  consteval Message(const char* stableName, const char* wording) : name(stableName), format(wording) {
     size_t holes = 0;
     for (const char* c = format; *c != '\0'; ++c) holes += c[0] == '{' && c[1] == '}' ? 1 : 0;
     if (holes != Count) throw "the arguments do not match the message";
@@ -123,10 +123,10 @@ class Diagnostics {
   };
 
   bool isFirstReport(std::string_view name, SourceRange range);
-  Diagnostic& add(Severity severity, SourceRange range, std::string_view name, std::string message);
+  Diagnostic& add(Severity severity, SourceRange range, std::string_view name, std::string_view message);
   void noteExpansions(SourceRange range);
   void noteIncludes(SourceLoc loc);
-  Remark remark(SourceRange range, std::string message);
+  Remark remark(SourceRange range, std::string_view message);
 
   const Sources* sources_;
   const Limits* limits_;

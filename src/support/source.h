@@ -55,13 +55,14 @@ struct SourceFile {
 struct LineMark {
   SourceLoc loc;
   uint32_t line;
-  std::string name;
+  std::shared_ptr<const std::string> name;  // Null for the name that the file has anyway.
 };
 
 // A use of a macro.
 struct Expansion {
   SourceLoc begin, end;  // The name and its arguments.
   ExpansionId parent;    // The expansion that this use is part of, whose id is lower.
+  uint32_t depth;        // One more than the parent's.
   SourceLoc name;        // The name in the macro's #define.
 };
 
@@ -70,7 +71,8 @@ class Sources {
  public:
   // Gives the location of the text's first byte.
   SourceLoc addFile(std::shared_ptr<const SourceText> source, SourceRange includedAt = {});
-  void addLineMark(SourceLoc loc, uint32_t line, std::string_view name);
+  // Marks come in order within each file. A null name leaves the name as it was.
+  void addLineMark(SourceLoc loc, uint32_t line, std::shared_ptr<const std::string> name);
   ExpansionId addExpansion(const Expansion& expansion) {
     expansions_.push_back(expansion);
     return ExpansionId(expansions_.size());
@@ -83,6 +85,7 @@ class Sources {
   // The name of the latest module's main file; empty if there is none.
   std::string_view mainName() const;
 
+  uint32_t depth(ExpansionId id) const { return id == ExpansionId::None ? 0 : expansions_[indexOf(id) - 1].depth; }
   // The macro use that an expansion replaced.
   SourceRange use(ExpansionId id) const;
   std::string_view macroName(ExpansionId id) const;
