@@ -58,6 +58,7 @@ class Validator {
     Value label = Value::None;
     Value terminator = Value::None;
     uint32_t construct = kNone;  // The innermost that holds it.
+    bool isDeclared = false;     // As a construct's merge or continuing block.
     std::vector<uint32_t> predecessors = {};
     uint32_t dominator = kNone;  // None if it cannot be reached.
     uint32_t preorder = 0;       // In the tree of dominators, where it has `descendants`, counting itself.
@@ -135,6 +136,8 @@ class Validator {
       require(mergeBlockOf(block) > block && (open == kNone || mergeBlockOf(block) < mergeBlockOf(open)),
               "a construct must end after its header, and before the construct around it");
       open = block;
+      blocks_[mergeBlockOf(block)].isDeclared = true;
+      if (kindOf(block) == Op::Loop) blocks_[continuingOf(block)].isDeclared = true;
     }
   }
 
@@ -155,6 +158,9 @@ class Validator {
   }
 
   void checkBranches(uint32_t block) {
+    at_ = blocks_[block].label;
+    require(block == 0 || blocks_[block].isDeclared || !blocks_[block].predecessors.empty(),
+            "only a merge or continuing block may have no way in");
     at_ = blocks_[block].terminator;
     const Op op = module_[at_].op;
     const uint32_t construct = opensConstruct(op) ? block : blocks_[block].construct;
