@@ -172,7 +172,8 @@ class Validator {
       if (isJump(block, construct, target)) {
         jumps = true;
       } else if (construct == kNone || target != mergeBlockOf(construct)) {
-        require(target > block && blocks_[target].construct == construct && (target == block + 1 || op != Op::Branch),
+        const bool isInside = blocks_[target].construct == construct && !blocks_[target].isDeclared;
+        require(target > block && isInside && (target == block + 1 || op != Op::Branch),
                 "a branch must go on within its construct, or leave it properly");
       }
     });
