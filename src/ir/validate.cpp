@@ -126,6 +126,10 @@ class Validator {
   uint32_t mergeBlockOf(uint32_t construct) { return blockOf(mergeOf(module_, blocks_[construct].terminator)); }
   uint32_t continuingOf(uint32_t loop) { return blockOf(module_.operand(blocks_[loop].terminator, 1)); }
 
+  void declare(uint32_t block) {
+    require(!std::exchange(blocks_[block].isDeclared, true), "a merge or continuing block serves one construct");
+  }
+
   void findConstructs() {
     uint32_t open = kNone;
     for (uint32_t block = 0; block < blocks_.size(); ++block) {
@@ -136,8 +140,8 @@ class Validator {
       require(mergeBlockOf(block) > block && (open == kNone || mergeBlockOf(block) < mergeBlockOf(open)),
               "a construct must end after its header, and before the construct around it");
       open = block;
-      blocks_[mergeBlockOf(block)].isDeclared = true;
-      if (kindOf(block) == Op::Loop) blocks_[continuingOf(block)].isDeclared = true;
+      declare(mergeBlockOf(block));
+      if (kindOf(block) == Op::Loop) declare(continuingOf(block));
     }
   }
 
