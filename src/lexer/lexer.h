@@ -22,14 +22,15 @@ enum class CharacterClass : uint8_t {
   LineBreak,
 };
 
-struct CharacterInfo {
-  CharacterClass type = CharacterClass::Other;
-  TokenKind alone = TokenKind::Stray;  // The token that it is by itself.
-  bool joins = false;                  // Whether it can change what an Operator before it means.
+struct alignas(4) CharacterInfo {
+  CharacterClass type;
+  TokenKind alone;  // The token that it is by itself.
+  bool joins;       // Whether it can change what an Operator before it means.
 };
 
 inline constexpr std::array<CharacterInfo, 256> kCharacters = [] {
   std::array<CharacterInfo, 256> table{};
+  table.fill({CharacterClass::Other, TokenKind::Stray, false});
   for (char c = 'a'; c <= 'z'; ++c) table[size_t(c)].type = table[size_t(c - 'a' + 'A')].type = CharacterClass::Letter;
   table['_'].type = table['$'].type = CharacterClass::Letter;
   table['\n'].type = table['\r'].type = CharacterClass::LineBreak;
@@ -59,8 +60,9 @@ class Lexer {
 
   // After a Directive token, the end of its line reads as End until leaveDirective().
   [[gnu::always_inline]] Token next() {
-    const char* at = cursor_ + (*cursor_ == ' ' ? 1 : 0);
+    const char* at = cursor_;
     CharacterInfo info = kCharacters[uint8_t(*at)];
+    if (*at == ' ') info = kCharacters[uint8_t(*++at)];
     if (info.type == CharacterClass::LineBreak && !inDirective_) {
       at = skipIndentation(at);
       info = kCharacters[uint8_t(*at)];

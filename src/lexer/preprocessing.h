@@ -120,6 +120,7 @@ class Preprocessing {
   // preprocessor.cpp: the stream of tokens.
   void applyMacroOptions();
   void copyTokens(Tokens& tokens);
+  Token nextForParser(Token taken);
   Token next();
   Token nextUnexpanded();
   Token take();

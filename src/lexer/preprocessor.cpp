@@ -60,21 +60,26 @@ void Preprocessing::applyMacroOptions() {
   return token;
 }
 
+// The hottest loop. It never takes the token's address: copying a struct from memory just after its fields were stored
+// one by one stalls the processor for longer than lexing takes.
 void Preprocessing::copyTokens(Tokens& tokens) {
   for (uint32_t room = limits_.tokens.most;; --room) {
     Token token = take();
     if (token.kind == TokenKind::End || token.kind >= TokenKind::Stray || findMacro(token) != MacroId::None) {
-      unread(token);
-      for (token = next(); token.kind == TokenKind::Stray; token = next()) reportStray(token);
-      if (token.kind == TokenKind::End) {
-        tokens.add(token);
-        return;
-      }
+      token = nextForParser(token);
     }
-    if (room == 0) diagnostics_.exceed(range(token), limits_.tokens);
-    token.flags |= packing_;
-    tokens.add(token);
+    Token& added = tokens[tokens.add({})];
+    added = {token.kind, token.word, token.flags | packing_, token.text, token.loc, token.expansion};
+    if (token.kind == TokenKind::End) return;
+    if (room == 0) diagnostics_.exceed(range(added), limits_.tokens);
   }
+}
+
+[[gnu::noinline]] Token Preprocessing::nextForParser(Token taken) {
+  unread(taken);
+  Token token = next();
+  for (; token.kind == TokenKind::Stray; token = next()) reportStray(token);
+  return token;
 }
 
 Token Preprocessing::next() {

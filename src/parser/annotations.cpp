@@ -100,7 +100,7 @@ SyntaxId Parser::parsePackOffset() {
 
 // '<' (anything ';')* '>', which only an effect's editor reads.
 void Parser::skipEffectAnnotations() {
-  if (!at(Less)) return;
+  if (!at(Less) || (at_[1].kind != Greater && at_[1].kind != Identifier)) return;
   const Token* token = at_ + 1;
   while (token->kind == Identifier && token[1].kind == Identifier) {
     while (token->kind != Semicolon && token->kind != End) ++token;

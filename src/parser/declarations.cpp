@@ -72,7 +72,7 @@ bool Parser::parseWordDeclaration(Items& declarations, Specifiers& specifiers) {
   switch (at_->word) {
     case Word::Typedef: parseTypedef(declarations, specifiers); return true;
     case Word::Using: return keep(parseUsing(specifiers));
-    case Word::Operator: return keep(parseFunction(specifiers, kNone));
+    case Word::Operator: return specifiers.place != Place::Block && keep(parseFunction(specifiers, kNone));
     case Word::Namespace: return outer && keep(parseNamespace());
     case Word::Cbuffer:
     case Word::Tbuffer: return outer && keep(parseBuffer(specifiers));
@@ -96,7 +96,10 @@ bool Parser::parseWordDeclaration(Items& declarations, Specifiers& specifiers) {
 // declarators: function | variable (',' variable)* ';'
 void Parser::parseDeclarators(Items& declarations, const Specifiers& specifiers) {
   SyntaxId qualifier = parseQualifier();
-  if (startsFunction()) return declarations.push(orError(parseFunction(specifiers, qualifier)));
+  if (startsFunction()) {
+    if (specifiers.place == Place::Block) return parseLocalFunction(specifiers);
+    return declarations.push(orError(parseFunction(specifiers, qualifier)));
+  }
   if (specifiers.generics != kNone) unsupported(at_, "a variable template");
   while (!failed()) {
     declarations.push(parseVariable(specifiers, qualifier));

@@ -10,13 +10,9 @@ bool Parser::startsFunction() {
   return after && after->kind == LeftParen;
 }
 
-// function: (name | 'operator' operator-name) generics? parameters 'const'? annotation* (block | ';')
+// function: (name | 'operator' operator-name) generics? parameters array-suffix* 'const'? annotation* (block | ';')
 // A cast has no type before it: 'operator' generics? type parameters …
 SyntaxId Parser::parseFunction(const Specifiers& specifiers, SyntaxId qualifier) {
-  if (specifiers.place == Place::Block) {
-    fail(at_, {"local-function", "a function cannot be declared inside another; initialize a variable with '='"});
-    return kNone;
-  }
   FunctionSyntax parts{specifiers.type, specifiers.generics, kNone, kNone, kNone, qualifier, kNone};
   const Token* name = take();
   FunctionForm form = FunctionForm::Named;
@@ -31,6 +27,7 @@ SyntaxId Parser::parseFunction(const Specifiers& specifiers, SyntaxId qualifier)
   if (form == FunctionForm::Named && parts.generics != kNone) lookahead_.declare(*name, NameUse::Generic);
   if (form == FunctionForm::Cast) parts.result = parseType();
   parts.parameters = parseParameters();
+  parts.result = parseArraySuffixes(parts.result);
   accept(Word::Const);
   parts.annotations = parseAnnotations(specifiers.attributes);
   if (at(LeftBrace)) {
@@ -42,6 +39,22 @@ SyntaxId Parser::parseFunction(const Specifiers& specifiers, SyntaxId qualifier)
              {parts.result, parts.generics, parts.parameters, parts.body, parts.annotations, parts.qualifier,
               parts.specialized},
              uint8_t(form), specifiers.modifiers);
+}
+
+// A prototype in a block leaves no node, since a function may be called above its declaration anyway.
+void Parser::parseLocalFunction(const Specifiers& specifiers) {
+  const Nested nested(*this);
+  const Token* name = at_;
+  if (at(Identifier) && at_[1].kind == LeftParen) {
+    const Token* first = at_ + 2;
+    const bool isType = first->kind == Identifier && first[1].kind != LeftParen && lookahead_.namesType(*first);
+    if (!isType && first->kind != RightParen && !lookahead_.findDeclarator(first)) {
+      return fail(name + 1, {"initializer-in-parentheses", "a variable's initializer must follow '='"});
+    }
+  }
+  if (tree_.function(parseFunction(specifiers, kNone)).body != kNone && !failed()) {
+    diagnostics_.error(range(name), {"local-function", "a function cannot be defined inside another"});
+  }
 }
 
 // operator-name: operator | '(' ')' | '&'? ('.' name | '[' ']') | ('.' name | '[' ']') '='

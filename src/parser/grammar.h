@@ -197,6 +197,7 @@ class Parser {
   // functions.cpp
   bool startsFunction();
   SyntaxId parseFunction(const Specifiers& specifiers, SyntaxId qualifier);
+  void parseLocalFunction(const Specifiers& specifiers);
   FunctionForm parseOperatorName(const Token*& name);
   SyntaxId parseParameters();
   SyntaxId parseParameter();

@@ -76,6 +76,7 @@ SyntaxId Parser::parseEnum(const Specifiers& specifiers) {
   Items enumerators(scratch_);
   while (!at(RightBrace)) {
     const Token* enumerator = expectName();
+    if (failed()) break;
     lookahead_.declare(*enumerator, NameUse::Member);
     if (!scoped) lookahead_.declareScoped(*enumerator, NameUse::Variable);
     enumerators.push(add(SyntaxKind::Enumerator, enumerator, {accept(Equal) ? parseConditional(false) : kNone}));

@@ -118,17 +118,17 @@ TokenId caretToken(const SyntaxTree& tree, SyntaxId id) {
 }
 
 // Parentheses leave no node, and a closing brace has none. This takes in those that the tokens leave unmatched.
-void balance(const Token*& first, const Token*& last) {
+void balance(const Tokens& tokens, const Token*& first, const Token*& last) {
   using enum TokenKind;
   constexpr std::ptrdiff_t kMostTokens = 256;
-  if (last - first > kMostTokens) return;
+  if (last - first > kMostTokens || last->kind == End) return;
   int open = 0;
   int unopened = 0;
   for (const Token* token = first; token <= last; ++token) {
     if (token->kind == LeftParen || token->kind == LeftBrace) ++open;
     if (token->kind == RightParen || token->kind == RightBrace) open > 0 ? --open : ++unopened;
   }
-  for (; unopened > 0 && first[-1].kind == LeftParen; --unopened) --first;
+  for (; unopened > 0 && first != &*tokens.begin() && first[-1].kind == LeftParen; --unopened) --first;
   for (; open > 0 && (last[1].kind == RightParen || last[1].kind == RightBrace); --open) ++last;
 }
 
@@ -152,7 +152,7 @@ SourceRange SyntaxTree::range(SyntaxId id) const {
   const Token* first = &tokens[firstToken(*this, id)];
   const Token* last = &tokens[lastToken(*this, id)];
   if (first == last) return rangeOf(*first, names);
-  balance(first, last);
+  balance(tokens, first, last);
   return sources.join(rangeOf(*first, names), rangeOf(tokens[caretToken(*this, id)], names), rangeOf(*last, names));
 }
 
