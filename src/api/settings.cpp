@@ -96,7 +96,7 @@ shlc_status shlc_options_set_loop_limit(shlc_options* options, uint32_t passes) 
 }
 
 shlc_status shlc_options_set_unbounded_array_size(shlc_options* options, uint32_t size) {
-  options->code.unboundedArraySize = size;
+  options->language.unboundedArraySize = size;
   return SHLC_OK;
 }
 

@@ -16,6 +16,7 @@ struct LanguageOptions {
   bool native16BitTypes = false;  // `half` and the minimum-precision types have 16 bits rather than 32.
   bool rowMajor = false;          // The default order of matrices in buffers.
   bool logical = false;           // Enforce Logical Mode.
+  uint32_t unboundedArraySize = 0;  // Zero: an array of resources must state its size.
 };
 
 enum class Layout : uint8_t { Default, DirectX, Scalar, OpenGl };
@@ -33,7 +34,7 @@ struct CodeOptions {
   Layout layout = Layout::Default;
   Bounds bounds = Bounds::Clamp;
   uint32_t loopLimit = 0;           // Zero: none.
-  uint32_t unboundedArraySize = 0;  // Zero: a resource array must state its size.
+  
   bool robustResources = false;
   bool strictFloat = false;
   bool autoBind = false;

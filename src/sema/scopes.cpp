@@ -1,0 +1,165 @@
+// Scopes, and finding names in them.
+#include "sema/checker.h"
+#include "support/spelling.h"
+
+namespace shlc::sema {
+
+Checker::Elsewhere::Elsewhere(Checker& checker, ScopeId scope, SyntaxId at)
+    : nested_(checker, at, 4), checker_(checker), saved_(checker.context_) {
+  const Scope& there = checker.program_.scopes[scope];
+  checker.context_ = {.scope = scope,
+                      .firstBinding = there.inFunction ? saved_.firstBinding : uint32_t(checker.bindings_.size()),
+                      .generics = there.generics,
+                      .body = {.firstUse = checker.uses_.size()}};
+}
+
+Checker::Elsewhere::~Elsewhere() {
+  checker_.uses_.resize(checker_.context_.body.firstUse);
+  checker_.context_ = saved_;
+}
+
+Checker::BlockScope::BlockScope(Checker& checker)
+    : checker_(checker), scope_(checker.context_.scope), outerStart_(checker.blockStart_) {
+  checker.blockStart_ = uint32_t(checker.bindings_.size());
+}
+
+Checker::BlockScope::~BlockScope() {
+  for (auto& bindings = checker_.bindings_; bindings.size() > checker_.blockStart_; bindings.pop_back()) {
+    checker_.facts(bindings.back().name).binding = bindings.back().shadowed;
+  }
+  checker_.blockStart_ = outerStart_;
+  checker_.context_.scope = scope_;
+}
+
+ScopeId Checker::makeScope(ScopeId parent) {
+  const Scope outer = program_.scopes[parent];
+  return program_.scopes.add(
+      {.parent = parent, .generics = outer.generics, .inFunction = outer.inFunction, .inTemplate = outer.inTemplate});
+}
+
+NameId Checker::intern(std::string_view text) {
+  const NameId name = syntax_.names.intern(text);
+  program_.nameFacts.resize(std::max(program_.nameFacts.size(), syntax_.names.size()));
+  return name;
+}
+
+void Checker::put(ScopeId scope, Key key, Entity entity) {
+  facts(key.name()).categories |= uint16_t(1U << key.category());
+  program_.members.set(pairKey(scope, key.bits()), entity);
+}
+
+bool Checker::introduce(ScopeId scope, Key key, EntityKind kind, uint32_t id, SyntaxId at) {
+  if (findOwn(scope, key)) {
+    reportRedefinition(at);
+    return false;
+  }
+  put(scope, key, {kind, id, syntax_[at].token});
+  return true;
+}
+
+void Checker::reportRedefinition(SyntaxId at) {
+  error(at, {"redefinition", "redefinition of '{}'"}, syntax_.name(at));
+}
+
+void Checker::bindLocal(SyntaxId declaration, EntityKind kind, uint32_t id) {
+  const NameId name = syntax_.name(declaration);
+  uint32_t& innermost = facts(name).binding;
+  if (innermost > blockStart_) reportRedefinition(declaration);
+  bindings_.push_back({name, innermost, {kind, id, syntax_[declaration].token}});
+  innermost = uint32_t(bindings_.size());
+}
+
+Entity Checker::findOwn(ScopeId scope, Key key) const {
+  const Entity* entity = program_.members.find(pairKey(scope, key.bits()));
+  return entity ? *entity : Entity{};
+}
+
+Found Checker::findIn(ScopeId scope, Key key) {
+  if (const TypeId structure = program_.scopes[scope].structure; structure != TypeId::None) {
+    return findMember(structure, key);
+  }
+  if (const Entity own = findOwn(scope, key)) return {own};
+  for (const ScopeId used : program_.scopeLists[program_.scopes[scope].usings]) {
+    if (const Entity entity = findOwn(used, key)) return {entity};
+  }
+  return {};
+}
+
+Found Checker::findMember(TypeId structure, Key key) {
+  const Record& record = open(structure);
+  if (const Entity own = findOwn(record.scope, key)) return {own, structure};
+  for (uint32_t i = 0; i < record.bases.count; ++i) {
+    if (const Found inherited = findMember(program_.typeLists.at(record.bases, i), key)) return inherited;
+  }
+  return {};
+}
+
+Found Checker::lookUp(Key key, SyntaxId at) {
+  if (key.isValue()) {
+    const uint32_t binding = facts(key.name()).binding;
+    if (binding > context_.firstBinding) return {bindings_[binding - 1].entity};
+  }
+  if (!isDeclared(key)) return {};
+  for (ScopeId scope = context_.scope; scope != ScopeId::None; scope = program_.scopes[scope].parent) {
+    const Found found = findIn(scope, key);
+    const bool comesLater =
+        found.kind == EntityKind::Global && found.owner == TypeId::None && found.position > syntax_[at].token;
+    if (found && !comesLater) return found;
+  }
+  return {};
+}
+
+Found Checker::lookUpName(SyntaxId name, Key key) {
+  if (syntax_[name].kind != SyntaxKind::Qualified) return lookUp(key, name);
+  TypeId structure = TypeId::None;
+  const ScopeId scope = resolveQualifier(syntax_.child(name, 0), structure);
+  if (scope == ScopeId::None) return {{EntityKind::Error}};
+  return structure != TypeId::None ? findMember(structure, key) : findIn(scope, key);
+}
+
+// Gives None after an error.
+ScopeId Checker::resolveQualifier(SyntaxId qualifier, TypeId& structure) {
+  if (qualifier == SyntaxId::None) return ScopeId::File;
+  const Nested nested(*this, qualifier);
+  const SyntaxKind kind = syntax_[qualifier].kind;
+  TypeId type = TypeId::Error;
+  if (kind == SyntaxKind::Name || kind == SyntaxKind::Qualified) {
+    const Found found = lookUpName(qualifier, Key::type(syntax_.name(qualifier)));
+    if (found.kind == EntityKind::Namespace) return ScopeId(found.id);
+    type = resolveNamedType(qualifier, found, std::nullopt).type;
+  } else {
+    type = resolveType(qualifier);
+  }
+
+  if (types_.kind(type) == TypeKind::Enum) return program_.enums[EnumId(types_[type].id)].members;
+  if (types_.kind(type) == TypeKind::Struct && open(type).scope != ScopeId::None) {
+    structure = type;
+    return open(type).scope;
+  }
+  if (type != TypeId::Error) error(qualifier, {"no-members", "'{}' has no members to name with '::'"}, type);
+  return ScopeId::None;
+}
+
+NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
+  if (deferIfUnsupported(name)) return errorNode_;
+  if (context_.quiet) return error(name, {"undeclared", "undeclared {} '{}'"}, what, syntax_.name(name));
+
+  Suggester suggester(syntax_.text(name));
+  for (uint32_t index = 1; index < program_.nameFacts.size() && index < syntax_.names.size(); ++index) {
+    const auto each = NameId(index);
+    const bool visible = lookUp(Key::value(each), name) || lookUp(Key::type(each), name) ||
+                         lookUp(Key::function(FunctionForm::Named, each), name);
+    if (visible && each != syntax_.name(name)) suggester.consider(syntax_.names[each]);
+  }
+  for (const IntrinsicInfo& intrinsic : kIntrinsics) {
+    if (intrinsic.resources.empty()) suggester.consider(intrinsic.name.view());
+  }
+  for (const ResourceInfo& resource : kResources) suggester.consider(resource.name.view());
+  return error(name, {"undeclared", "undeclared {} '{}'{}"}, what, syntax_.name(name), didYouMean(suggester));
+}
+
+std::string Checker::didYouMean(const Suggester& suggester) {
+  return suggester.best().empty() ? "" : "; did you mean '" + std::string(suggester.best()) + "'?";
+}
+
+}  // namespace shlc::sema

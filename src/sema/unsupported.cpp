@@ -1,0 +1,62 @@
+// The parts of HLSL that shlc leaves out. Naming one is an error only if an entry point reaches it, so that a file may
+// also hold code for other stages.
+#include "sema/checker.h"
+
+namespace shlc::sema {
+namespace {
+
+struct Feature {
+  InlineText<47> name;
+  InlineText<250> words;  // Spaces part them, and a * ends a prefix.
+};
+
+constexpr Feature kFeatures[] = {
+    {"geometry shaders", "PointStream LineStream TriangleStream"},
+    {"tessellation shaders",
+     "InputPatch OutputPatch Process2DQuadTess* ProcessIsolineTess* ProcessQuadTess* ProcessTriTess*"},
+    {"mesh shaders", "DispatchMesh SetMeshOutputCounts"},
+    {"ray queries", "RayQuery RaytracingAccelerationStructure RayDesc RAY_FLAG* COMMITTED_* CANDIDATE_*"},
+    {"ray tracing shaders",
+     "TraceRay ReportHit CallShader IgnoreHit AcceptHitAndEndSearch DispatchRays* WorldRay* ObjectRay* RayT* RayFlags "
+     "HitKind HIT_KIND_* InstanceID InstanceIndex GeometryIndex PrimitiveIndex ObjectToWorld* WorldToObject* BuiltInTri*"},
+    {"descriptor heaps", "ResourceDescriptorHeap SamplerDescriptorHeap"},
+    {"Direct3D 9 samplers", "sampler1D sampler2D sampler3D samplerCUBE texture tex1D* tex2D* tex3D* texCUBE*"},
+    {"sparse residency", "CheckAccessFullyMapped"},
+    {"debug output", "printf errorf abort string"},
+    {"rasterizer-ordered views", "RasterizerOrdered*"},
+    {"sampler feedback", "FeedbackTexture2D* SAMPLER_FEEDBACK_*"},
+    {"writable multisampled textures", "RWTexture2DMS*"},
+    {"pull-model interpolation", "EvaluateAttribute* GetAttributeAtVertex"},
+    {"render target queries", "GetRenderTargetSample*"},
+    {"wave partitions", "WaveMatch WaveMultiPrefix*"},
+    {"floating compare-exchange", "InterlockedCompareExchangeFloatBitwise InterlockedCompareStoreFloatBitwise"},
+    {"Vulkan's intrinsics and inline SPIR-V", "vk"},
+};
+
+bool lists(std::string_view words, std::string_view name) {
+  while (!words.empty()) {
+    const std::string_view word = words.substr(0, words.find(' '));
+    if (word.ends_with('*') ? name.starts_with(word.substr(0, word.size() - 1)) : name == word) return true;
+    words.remove_prefix(std::min(words.size(), word.size() + 1));
+  }
+  return false;
+}
+
+}  // namespace
+
+bool Checker::deferIfUnsupported(SyntaxId name) {
+  for (const Feature& feature : kFeatures) {
+    if (!lists(feature.words.view(), syntax_.text(name))) continue;
+    deferUnsupported(name, feature.name.view());
+    return true;
+  }
+  return false;
+}
+
+NodeId Checker::deferUnsupported(SyntaxId at, std::string_view feature) {
+  context_.refused = true;
+  if (!context_.quiet) program_.unsupported.push_back({at, context_.body.function, feature});
+  return errorNode_;
+}
+
+}  // namespace shlc::sema
