@@ -25,9 +25,24 @@ constexpr NumberAttribute kNumberAttributes[] = {
 // They belong to other stages or to Direct3D, or are hints that SPIR-V has no word for. An image and a sampler at one
 // binding already serve a combined descriptor.
 constexpr InlineText<23> kIgnoredAttributes[] = {
-    "allow_uav_condition", "call", "clipplanes", "combinedImageSampler", "domain", "fastopt", "forcecase", "instance",
-    "maxtessfactor", "maxvertexcount", "noinline", "outputcontrolpoints", "outputtopology", "partitioning",
-    "patchconstantfunc", "raypayload", "rootsignature", "wavesize",
+    "allow_uav_condition",
+    "call",
+    "clipplanes",
+    "combinedImageSampler",
+    "domain",
+    "fastopt",
+    "forcecase",
+    "instance",
+    "maxtessfactor",
+    "maxvertexcount",
+    "noinline",
+    "outputcontrolpoints",
+    "outputtopology",
+    "partitioning",
+    "patchconstantfunc",
+    "raypayload",
+    "rootsignature",
+    "wavesize",
 };
 
 // The number after a prefix such as the `t` of `t3`.
@@ -124,7 +139,8 @@ void Checker::applyRegister(SyntaxId annotation, Attributes& attributes) {
 
 uint32_t Checker::attributeNumber(SyntaxId attribute, size_t position) {
   const auto arguments = syntax_.children(attribute);
-  const uint64_t number = position < arguments.size() ? integerConstant(expression(arguments[position])).value_or(1) : kUnset;
+  const uint64_t number =
+      position < arguments.size() ? integerConstant(expression(arguments[position])).value_or(1) : kUnset;
   if (number <= INT32_MAX) return uint32_t(number);
   error(attribute, {"attribute-needs-number", "argument {} of '{}' must be a non-negative int"}, position + 1,
         syntax_.name(attribute));

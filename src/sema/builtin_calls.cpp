@@ -15,7 +15,8 @@ Scalar moveInto(Domain domain, Scalar scalar) {
     case Domain::Integer: return isInteger(scalar) ? scalar : Scalar::Uint;
     case Domain::Floating: return isFloating(scalar) ? scalar : Scalar::Float;
     case Domain::Narrow: return isFloating(scalar) && scalar != Scalar::Double ? scalar : Scalar::Float;
-    case Domain::Bits16: return isFloating(scalar) ? Scalar::Float16 : isSigned(scalar) ? Scalar::Int16 : Scalar::Uint16;
+    case Domain::Bits16:
+      return isFloating(scalar) ? Scalar::Float16 : isSigned(scalar) ? Scalar::Int16 : Scalar::Uint16;
     case Domain::Bits32: return sameClass32;
   }
   return scalar;
@@ -23,12 +24,18 @@ Scalar moveInto(Domain domain, Scalar scalar) {
 
 std::optional<Scalar> namedScalar(char letter) {
   switch (letter) {
-    case 'b': case 'B': return Scalar::Bool;
-    case 'i': case 'I': return Scalar::Int;
-    case 'u': case 'U': return Scalar::Uint;
-    case 'f': case 'F': return Scalar::Float;
-    case 'j': case 'J': return Scalar::Int16;
-    case 'k': case 'K': return Scalar::Uint16;
+    case 'b':
+    case 'B': return Scalar::Bool;
+    case 'i':
+    case 'I': return Scalar::Int;
+    case 'u':
+    case 'U': return Scalar::Uint;
+    case 'f':
+    case 'F': return Scalar::Float;
+    case 'j':
+    case 'J': return Scalar::Int16;
+    case 'k':
+    case 'K': return Scalar::Uint16;
     case 'D': return Scalar::Double;
     case 'H': return Scalar::Float16;
     default: return std::nullopt;
@@ -59,8 +66,8 @@ NodeId Checker::callIntrinsic(const IntrinsicInfo& first, const CallSite& site) 
 }
 
 NodeId Checker::reportBadArguments(const BuiltInCall& call) {
-  return error(call.at, {"bad-intrinsic-arguments", "'{}' cannot take the arguments ({})"}, infoOf(call.intrinsic).name.view(),
-               call.arguments.empty() ? "" : word(argumentTypes(call.arguments)));
+  return error(call.at, {"bad-intrinsic-arguments", "'{}' cannot take the arguments ({})"},
+               infoOf(call.intrinsic).name.view(), call.arguments.empty() ? "" : word(argumentTypes(call.arguments)));
 }
 
 bool Checker::inferCommonType(BuiltInCall& call) {
@@ -91,7 +98,8 @@ bool Checker::inferCommonType(BuiltInCall& call) {
   const Domain domain = infoOf(call.intrinsic).domain;
   if (!deciding.empty()) {
     const Scalar scalar = commonScalar(deciding);
-    if ((domain == Domain::Bits32 && bitWidth(scalar) == 64) || (domain == Domain::Bits16 && bitWidth(scalar) != 16 && !isLiteral(deciding[0]))) {
+    if ((domain == Domain::Bits32 && bitWidth(scalar) == 64) ||
+        (domain == Domain::Bits16 && bitWidth(scalar) != 16 && !isLiteral(deciding[0]))) {
       return false;
     }
     shape.scalar = moveInto(domain, scalar);
@@ -123,7 +131,8 @@ TypeId Checker::slotType(const BuiltInCall& call, Slot slot) {
 // The node has a child for every parameter: None for one that was left out.
 NodeId Checker::applySignature(const BuiltInCall& call) {
   NodeList children;
-  const bool isCube = call.resource != NodeId::None && infoOf(types_[typeOf(call.resource)].resource()).is(ResourceTrait::Cube);
+  const bool isCube =
+      call.resource != NodeId::None && infoOf(types_[typeOf(call.resource)].resource()).is(ResourceTrait::Cube);
   if (call.resource != NodeId::None) children.push(call.resource);
   size_t next = 0;
   for (const Slot slot : call.signature().parameters()) {
@@ -133,7 +142,8 @@ NodeId Checker::applySignature(const BuiltInCall& call) {
     }
     const NodeId argument = call.arguments[next++];
     const TypeId given = typeOf(argument);
-    const bool isSampler = types_.kind(given) == TypeKind::Resource && infoOf(types_[given].resource()).kind == ResourceClass::Sampler;
+    const bool isSampler =
+        types_.kind(given) == TypeKind::Resource && infoOf(types_[given].resource()).kind == ResourceClass::Sampler;
     const TypeId wanted = slot.letter == 'S' && isSampler ? given : slotType(call, slot);
     if (slot.letter == '@') {
       children.push(atomicPlace(argument));
@@ -164,7 +174,8 @@ NodeId Checker::atomicPlace(NodeId place) {
 // Vectors count as a row on the left and a column on the right. The longer inner dimension is cut.
 NodeId Checker::checkMul(const BuiltInCall& call) {
   const auto arguments = call.arguments;
-  if (arguments.size() != 2 || !isArithmetic(arguments[0]) || !isArithmetic(arguments[1])) return reportBadArguments(call);
+  if (arguments.size() != 2 || !isArithmetic(arguments[0]) || !isArithmetic(arguments[1]))
+    return reportBadArguments(call);
   Numeric left = arithmeticType(arguments[0]);
   Numeric right = arithmeticType(arguments[1]);
   if (left.isScalar() || right.isScalar()) return builtInBinary(TokenKind::Star, arguments[0], arguments[1], call.at);

@@ -28,7 +28,8 @@ bool Checker::checkCallGraph() {
       const Use use = program_.uses.at(caller.uses, path.back().nextUse++);
       if (use.function == FunctionId::None) continue;
       const Function& named = program_.functions[use.function];
-      const FunctionId callee = named.body == NodeId::None && named.origin != FunctionId::None ? named.origin : use.function;
+      const FunctionId callee =
+          named.body == NodeId::None && named.origin != FunctionId::None ? named.origin : use.function;
       State& state = states[indexOf(callee)];
       if (state == State::Declared) {
         state = State::Resolving;

@@ -13,15 +13,18 @@ NodeId Checker::checkCall(SyntaxId at) {
   const bool isMember = kind == SyntaxKind::Member || kind == SyntaxKind::Arrow;
   const bool isName = kind == SyntaxKind::Name || kind == SyntaxKind::Qualified;
 
-  const Callee what = isName ? classifyCallee(callee) : isMember ? Callee::Function
-                      : namesType(callee) ? Callee::Type : Callee::Object;
+  const Callee what = isName              ? classifyCallee(callee)
+                      : isMember          ? Callee::Function
+                      : namesType(callee) ? Callee::Type
+                                          : Callee::Object;
   const TypeId type = what == Callee::Type ? resolveType(written) : TypeId::None;
   const NodeId object = isMember ? memberObject(callee) : what == Callee::Object ? expression(callee) : NodeId::None;
   NodeList arguments;
   for (const SyntaxId each : parts.subspan(1)) arguments.push(expression(each));
   CallSite call{at, Key::function(FunctionForm::Named, syntax_.name(callee)), arguments};
   if (isApplied && what != Callee::Type) call.generics = resolveGenericArguments(syntax_.children(written).subspan(1));
-  if (anyFailed(arguments) || failed(object) || type == TypeId::Error || call.generics == TypeId::Error) return errorNode_;
+  if (anyFailed(arguments) || failed(object) || type == TypeId::Error || call.generics == TypeId::Error)
+    return errorNode_;
 
   if (what == Callee::Type) return construct(type, arguments, at);
   if (what == Callee::Object) return invoke(object, call);
@@ -57,7 +60,8 @@ NodeId Checker::invoke(NodeId object, CallSite call) {
 
 NodeId Checker::callNamed(SyntaxId name, const CallSite& call) {
   const IntrinsicInfo* intrinsic = findIntrinsic(call.key.name());
-  if (intrinsic != nullptr && !isDeclared(call.key) && context_.generics == TypeId::None) return callIntrinsic(*intrinsic, call);
+  if (intrinsic != nullptr && !isDeclared(call.key) && context_.generics == TypeId::None)
+    return callIntrinsic(*intrinsic, call);
   Candidates candidates = visibleCandidates(call);
   if (intrinsic != nullptr && candidates.empty()) return callIntrinsic(*intrinsic, call);
   if (candidates.empty() && name != SyntaxId::None) return reportUndeclared(name, "function");
@@ -91,7 +95,8 @@ NodeId Checker::callMethod(NodeId object, SyntaxId member, const CallSite& call)
   if (types_.kind(type) == TypeKind::Resource) return callResourceMethod(object, call);
   if (types_.kind(type) == TypeKind::Struct) {
     if (const Found found = findMember(type, call.key)) return callBest(call, found, object);
-    if (findMember(type, Key::value(call.key.name()))) return invoke(this->member(object, call.key.name(), member), call);
+    if (findMember(type, Key::value(call.key.name())))
+      return invoke(this->member(object, call.key.name(), member), call);
   }
   return reportNoMethod(type, call.key.name(), member);
 }
@@ -132,7 +137,8 @@ NodeId Checker::finishCall(const CallSite& call, const Candidate& chosen, NodeId
 
 // A default argument is checked at each call that needs it, in the scope of the function.
 NodeId Checker::defaultValue(const Function& function, const Parameter& parameter, SyntaxId at) {
-  if (parameter.fallback == SyntaxId::None) return error(at, {"missing-argument", "too few arguments for '{}'"}, function.key);
+  if (parameter.fallback == SyntaxId::None)
+    return error(at, {"missing-argument", "too few arguments for '{}'"}, function.key);
   const Nested nested(*this, at, 4);
   const bool isCopied = function.origin != FunctionId::None && !function.isTemplate;
   const ScopeId scope = std::exchange(context_.scope, function.scope);
@@ -155,8 +161,9 @@ NodeId Checker::passObject(NodeId object, const Candidate& method, SyntaxId at) 
   object = toBase(object, owner);
 
   const Function& declared = program_.functions[method.declared];
-  const bool leavesAlone = declared.body != NodeId::None &&
-                           !program_.locals.at(declared.locals, 0).flags.has({LocalFlag::Written, LocalFlag::Addressed});
+  const bool leavesAlone =
+      declared.body != NodeId::None &&
+      !program_.locals.at(declared.locals, 0).flags.has({LocalFlag::Written, LocalFlag::Addressed});
   if (leavesAlone || !passes(false, [&] { return demand(object, Access::Write); })) return object;
   return outArgument(object, owner);
 }

@@ -51,7 +51,17 @@ struct CallSite {
   TypeId result = TypeId::None;    // What a cast must give.
 };
 
-enum class Rejection : uint8_t { None, Arity, GenericArguments, Undeduced, Conformance, Signature, Argument, Deduced, Result };
+enum class Rejection : uint8_t {
+  None,
+  Arity,
+  GenericArguments,
+  Undeduced,
+  Conformance,
+  Signature,
+  Argument,
+  Deduced,
+  Result
+};
 
 struct Candidate {
   FunctionId declared = FunctionId::None;
@@ -64,7 +74,7 @@ struct Candidate {
   Rejection rejection = Rejection::None;
   uint32_t position = 0;          // Of the argument or generic parameter at fault.
   TypeId culprit = TypeId::None;  // The parameter's type, or the type that does not conform.
-  bool contends = false;  // No candidate that fits is more specific.
+  bool contends = false;          // No candidate that fits is more specific.
 
   bool fits() const { return rejection == Rejection::None; }
   void reject(Rejection why, size_t where = 0, TypeId what = TypeId::None) {
@@ -116,11 +126,11 @@ class Checker {
   // Where checking stands. Resolving a declaration on demand swaps it out.
   struct Context {
     ScopeId scope = ScopeId::File;
-    uint32_t firstBinding = 0;  // Locals before it belong to some other function.
+    uint32_t firstBinding = 0;       // Locals before it belong to some other function.
     TypeId generics = TypeId::None;  // The parameters whose protocols supply functions here.
-    bool quiet = false;  // Only asking whether something would pass.
-    bool exact = false;  // No conversion between scalars, and no preference for what is declared above.
-    bool refused = false;  // An error was kept quiet.
+    bool quiet = false;              // Only asking whether something would pass.
+    bool exact = false;              // No conversion between scalars, and no preference for what is declared above.
+    bool refused = false;            // An error was kept quiet.
     Body body = {};
   };
 
@@ -260,7 +270,7 @@ class Checker {
   const Node& node(NodeId id) const { return program_.nodes[id]; }
   TypeId typeOf(NodeId id) const { return program_.typeOf(id); }
   bool failed(NodeId id) const { return typeOf(id) == TypeId::Error; }
-  
+
   bool isLiteral(NodeId id) const { return node(id).flags.has(NodeFlag::Literal); }
   bool isArithmetic(NodeId value) const { return isNumeric(types_.underlying(typeOf(value))); }
   Numeric arithmeticType(NodeId value) const { return numericOf(types_.underlying(typeOf(value))); }
@@ -268,7 +278,8 @@ class Checker {
   TypeId resolveType(SyntaxId type) { return resolveWrittenType(type).type; }
   NodeId makeScalar(TypeId type, SyntaxId at, uint64_t value) { return makeConstant(type, at, {&value, 1}); }
   template <class Payload = uint32_t>
-  NodeId make(NodeKind kind, TypeId type, SyntaxId at, std::initializer_list<NodeId> children = {}, Payload payload = {}) {
+  NodeId make(NodeKind kind, TypeId type, SyntaxId at, std::initializer_list<NodeId> children = {},
+              Payload payload = {}) {
     return makeNode(kind, type, at, {children.begin(), children.size()}, uint32_t(payload));
   }
 

@@ -47,7 +47,8 @@ bool Checker::completeArray(TypeId array, SyntaxId at) {
   if (objectType(types_[array].first, at) == TypeId::Error) return false;
   const Type element = types_[types_[array].first];
   const uint32_t length = std::max(types_.length(array), 1U);
-  if (uint64_t(std::max(element.extent.scalars, 1U)) * length > limits_.typeScalars.most) exceed(at, limits_.typeScalars);
+  if (uint64_t(std::max(element.extent.scalars, 1U)) * length > limits_.typeScalars.most)
+    exceed(at, limits_.typeScalars);
   if (options_.logical && element.traits.has(Trait::HoldsPointer)) {
     error(at, {"logical-array", "Logical Mode does not allow an array of references ('{}')"}, array);
   }
@@ -98,7 +99,8 @@ void Checker::runPendingChecks() {
     const PendingCheck check = pendingChecks_[next++];
     if (types_.isDependent(check.type) || objectType(check.type, check.at) == TypeId::Error) continue;
     if (!types_.holdsReferences(check.type)) continue;
-    error(check.at, {"reference-outside-thread", "'{}' cannot be in {}, because only thread memory may hold a reference"},
+    error(check.at,
+          {"reference-outside-thread", "'{}' cannot be in {}, because only thread memory may hold a reference"},
           check.type, check.holder);
     noteReferenceChain(check);
   }
@@ -109,7 +111,8 @@ void Checker::noteReferenceChain(const PendingCheck& check) {
   noteTypedefs(check.at, check.scope);
   for (TypeId type = types_.innermostElement(check.type); types_.kind(type) == TypeKind::Struct;) {
     const auto fields = program_.fieldsOf(type);
-    const Field field = *std::ranges::find_if(fields, [this](const Field& each) { return types_.holdsReferences(each.type); });
+    const Field field =
+        *std::ranges::find_if(fields, [this](const Field& each) { return types_.holdsReferences(each.type); });
     if (field.isBase) {
       note(field.syntax, "'{}' inherits from '{}'", type, field.type);
     } else {

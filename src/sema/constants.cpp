@@ -17,7 +17,8 @@ bool Checker::evaluate(NodeId value, Scalars& result) {
   switch (each.kind) {
     case NodeKind::Constant:
       if (isLiteral(value)) {
-        result.push(convertConstant(numericOf(each.type).scalar, numericOf(each.type).scalar, program_.scalarsOf(value)[0]));
+        result.push(
+            convertConstant(numericOf(each.type).scalar, numericOf(each.type).scalar, program_.scalarsOf(value)[0]));
       } else {
         result.append(program_.scalarsOf(value));
       }
@@ -54,11 +55,13 @@ bool Checker::evaluatePart(NodeId part, Scalars& result) {
   } else if (each.kind == NodeKind::Convert) {
     const Numeric from = arithmeticType(operand);
     const Numeric to = arithmeticType(part);
-    for (uint32_t i = 0; i < count; ++i) result.push(convertConstant(from.scalar, to.scalar, whole[to.sourceOf(i, from)]));
+    for (uint32_t i = 0; i < count; ++i)
+      result.push(convertConstant(from.scalar, to.scalar, whole[to.sourceOf(i, from)]));
   } else {
     const auto index = each.kind == NodeKind::Element ? evaluateScalar(program_.child(part, 1)) : 0;
     if (!index || (each.kind == NodeKind::Element && *index >= types_.elementCount(typeOf(operand)))) return false;
-    const uint64_t first = each.kind == NodeKind::Field ? program_.fieldsOf(typeOf(operand))[each.payload].before.scalars : *index * count;
+    const uint64_t first =
+        each.kind == NodeKind::Field ? program_.fieldsOf(typeOf(operand))[each.payload].before.scalars : *index * count;
     result.append(std::span(whole).subspan(first, count));
   }
   return true;
@@ -81,11 +84,13 @@ bool Checker::evaluateIntrinsic(NodeId call, Scalars& result) {
     if (operation == Intrinsic::Select) {
       value = values[0][i] != 0 ? values[1][i] : values[2][i];
     } else if (operation == Intrinsic::Clamp) {
-      value = fold(Intrinsic::Max, scalar, values[1][i], fold(Intrinsic::Min, scalar, values[0][i], values[2][i]).value_or(0));
+      value = fold(Intrinsic::Max, scalar, values[1][i],
+                   fold(Intrinsic::Min, scalar, values[0][i], values[2][i]).value_or(0));
     } else if (domain == Domain::Bits32 || domain == Domain::Bits16) {
       // Converting a NaN would lose its bits, so that is left to the device.
       value = fromMemoryBits(arithmeticType(call).scalar, toMemoryBits(scalar, values[0][i]));
-      if (isFloating(arithmeticType(call).scalar) && fold(Intrinsic::Equal, Scalar::Double, *value, *value) == 0) return false;
+      if (isFloating(arithmeticType(call).scalar) && fold(Intrinsic::Equal, Scalar::Double, *value, *value) == 0)
+        return false;
     } else if (arguments.size() <= 2) {
       value = fold(operation, scalar, values[0][i], arguments.size() == 2 ? values[1][i] : 0);
     }
@@ -144,8 +149,9 @@ std::optional<uint64_t> Checker::integerConstant(NodeId value) {
 }
 
 NodeId Checker::reportNotConstant(SyntaxId at) {
-  return error(at, {"not-constant", "expected a constant{}"},
-               context_.generics == TypeId::None ? "" : ": one with no generic parameter in it, or else such a parameter alone");
+  return error(
+      at, {"not-constant", "expected a constant{}"},
+      context_.generics == TypeId::None ? "" : ": one with no generic parameter in it, or else such a parameter alone");
 }
 
 }  // namespace shlc::sema

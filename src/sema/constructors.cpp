@@ -19,8 +19,8 @@ NodeId Checker::construct(TypeId type, std::span<const NodeId> arguments, Syntax
   if (builtIn && isNumeric(type)) return assemble(type, arguments, at);
   if (const NodeId call = callCastOperator(type, arguments, at); call != NodeId::None) return call;
   if (isNumeric(type) || types_.kind(type) == TypeKind::Shape) return assemble(type, arguments, at);
-  return error(at, {"no-constructor", "there is no 'operator {}({})'; a braced list can initialize a struct or array"}, type,
-               argumentTypes(arguments));
+  return error(at, {"no-constructor", "there is no 'operator {}({})'; a braced list can initialize a struct or array"},
+               type, argumentTypes(arguments));
 }
 
 NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
@@ -40,13 +40,16 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
   value = unwrapBuffer(value);
   const bool isAggregate = types_.kind(type) == TypeKind::Struct || types_.kind(type) == TypeKind::Array;
   const auto isPlain = [this](TypeId each) {
-    return types_.kind(each) != TypeKind::Special && !types_[each].traits.has({Trait::Dependent, Trait::HoldsPointer, Trait::HoldsResource});
+    return types_.kind(each) != TypeKind::Special &&
+           !types_[each].traits.has({Trait::Dependent, Trait::HoldsPointer, Trait::HoldsResource});
   };
   if (!context_.exact && isAggregate && isArithmetic(value) && arithmeticType(value).count() == 1) {
     if (evaluateScalar(value) == 0) return make(NodeKind::Zero, type, at);
-    if (isPlain(type)) return make(NodeKind::Fill, type, at, {convertNumeric(value, scalarType(arithmeticType(value).scalar), at)});
+    if (isPlain(type))
+      return make(NodeKind::Fill, type, at, {convertNumeric(value, scalarType(arithmeticType(value).scalar), at)});
   }
-  if (!context_.exact && isPlain(type) && isPlain(typeOf(value)) && (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix()) &&
+  if (!context_.exact && isPlain(type) && isPlain(typeOf(value)) &&
+      (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix()) &&
       countScalars({{value}}) >= types_[type].extent.scalars) {
     return make(NodeKind::Construct, type, at, {value});
   }
@@ -57,14 +60,18 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
 NodeId Checker::callCastOperator(TypeId type, std::span<const NodeId> arguments, SyntaxId at) {
   const CallSite call{at, Key::function(FunctionForm::Cast), arguments, TypeId::None, type};
   const CallSite asMember{at, call.key, {}, TypeId::None, type};
-  if (arguments.size() == 1 && passes(false, [&] { return typeOf(callMemberOperator(arguments[0], asMember)) == type; })) {
+  if (arguments.size() == 1 &&
+      passes(false, [&] { return typeOf(callMemberOperator(arguments[0], asMember)) == type; })) {
     return callMemberOperator(arguments[0], asMember);
   }
   Candidates candidates = visibleCandidates(call);
   const Choice choice = choose(call, candidates);
   if (choice) return finishCall(call, *choice.best);
-  const auto meant = [](const Candidate& each) { return each.rejection != Rejection::Result && each.rejection != Rejection::Arity; };
-  const bool explains = choice.ambiguous || (arguments.size() > 1 && !isNumeric(type) && std::ranges::any_of(candidates, meant));
+  const auto meant = [](const Candidate& each) {
+    return each.rejection != Rejection::Result && each.rejection != Rejection::Arity;
+  };
+  const bool explains =
+      choice.ambiguous || (arguments.size() > 1 && !isNumeric(type) && std::ranges::any_of(candidates, meant));
   return explains ? reportNoMatch(call, candidates, choice) : NodeId::None;
 }
 
@@ -73,7 +80,8 @@ NodeId Checker::initializer(SyntaxId at, TypeId& type) {
   const bool unsized = types_.kind(type) == TypeKind::Array && types_[type].second == TypeId::None;
   if (syntax_[at].kind != SyntaxKind::Braces) {
     const NodeId value = expression(at);
-    if (unsized && types_.kind(typeOf(value)) == TypeKind::Array) type = makeArray(types_[type].first, types_[typeOf(value)].second, at);
+    if (unsized && types_.kind(typeOf(value)) == TypeKind::Array)
+      type = makeArray(types_[type].first, types_[typeOf(value)].second, at);
     type = unsized && failed(value) ? TypeId::Error : objectType(type, at);
     return convert(value, type);
   }
@@ -108,7 +116,8 @@ uint64_t Checker::countScalars(std::span<const NodeId> items) const {
 }
 
 NodeId Checker::assemble(TypeId type, std::span<const NodeId> items, SyntaxId at) {
-  if (types_.isDependent(type) || !std::ranges::all_of(items, [this](NodeId each) { return isNumeric(typeOf(each)); }) ||
+  if (types_.isDependent(type) ||
+      !std::ranges::all_of(items, [this](NodeId each) { return isNumeric(typeOf(each)); }) ||
       types_.holdsReferences(type)) {
     if (!leavesMatch(type, items, at)) return errorNode_;
   } else if (countScalars(items) != types_[type].extent.scalars) {
@@ -132,8 +141,8 @@ bool Checker::leavesMatch(TypeId type, std::span<const NodeId> items, SyntaxId a
   for (size_t i = 0; i < wanted.size(); ++i) {
     const bool numbers = isNumeric(types_.underlying(wanted[i])) && isNumeric(types_.underlying(given[i]));
     if (numbers || conversionCost(given[i], wanted[i]) == kExact) continue;
-    return !failed(error(at, {"bad-initializer", "value {} of '{}' is '{}', which cannot be made from '{}'"}, i + 1, type,
-                         wanted[i], given[i]));
+    return !failed(error(at, {"bad-initializer", "value {} of '{}' is '{}', which cannot be made from '{}'"}, i + 1,
+                         type, wanted[i], given[i]));
   }
   return true;
 }

@@ -25,10 +25,12 @@ uint64_t shapeCost(Numeric from, Numeric to) {
   if (from.count() == 1) return to.count() == 1 ? kSpread : 2 * kSpread;
   if (to.count() == 1) return kTruncation + from.count() * kSpread;
   if (from.isMatrix() && to.isMatrix()) {
-    return to.rows <= from.rows && to.columns <= from.columns ? kTruncation + (from.count() - to.count()) * kSpread : kImpossible;
+    return to.rows <= from.rows && to.columns <= from.columns ? kTruncation + (from.count() - to.count()) * kSpread
+                                                              : kImpossible;
   }
   if (from.count() == to.count()) return kSpread;
-  return isLine(from) && isLine(to) && to.count() < from.count() ? kTruncation + (from.count() - to.count()) * kSpread : kImpossible;
+  return isLine(from) && isLine(to) && to.count() < from.count() ? kTruncation + (from.count() - to.count()) * kSpread
+                                                                 : kImpossible;
 }
 
 }  // namespace
@@ -115,7 +117,8 @@ NodeId Checker::convertAnew(NodeId value, TypeId to) {
   if (cost == kImpossible && types_.kind(from) == TypeKind::Struct) {
     // HLSL 2021's conversion members are implicit.
     const CallSite call{at, Key::function(FunctionForm::Cast), {}, TypeId::None, to};
-    if (passes(false, [&] { return typeOf(callMemberOperator(value, call)) == to; })) return callMemberOperator(value, call);
+    if (passes(false, [&] { return typeOf(callMemberOperator(value, call)) == to; }))
+      return callMemberOperator(value, call);
   }
   if (cost >= (context_.exact ? kPromotion : kImpossible)) {
     return error(at, {"no-conversion", "cannot convert '{}' to '{}'"}, from, to);

@@ -47,7 +47,7 @@ class Key {
 // Beside each kind: what `id` is.
 enum class EntityKind : uint8_t {
   None,
-  Error,  // The way to it has been reported.
+  Error,       // The way to it has been reported.
   Local,       // LocalId
   Global,      // GlobalId
   Constant,    // NodeId
@@ -60,7 +60,7 @@ enum class EntityKind : uint8_t {
   Typedef,     // TypedefId
   Protocol,    // ProtocolId
   Namespace,   // ScopeId
-  Assertion,  // its index; it has no name
+  Assertion,   // its index; it has no name
 };
 
 struct Entity {
@@ -107,7 +107,7 @@ struct Attributes {
 
 struct GenericParameter {
   NameId name;
-  
+
   TypeId valueType = TypeId::None;  // Of a constant parameter.
   Range<ProtocolId> protocols = {};
   SyntaxId fallback = SyntaxId::None;  // The default argument.
@@ -124,7 +124,7 @@ struct Declaration {
 };
 
 struct Struct : Declaration {
-  TypeId pattern = TypeId::None;  // The arguments that this declaration serves, in terms of its parameters.
+  TypeId pattern = TypeId::None;      // The arguments that this declaration serves, in terms of its parameters.
   StructId primary = StructId::None;  // The first of its name. The rest specialize it, or give it a body.
   StructId nextSpecialization = StructId::None;
 };
@@ -166,7 +166,7 @@ struct Record {
   Range<TypeId> bases = {};
   Range<Field> fields = {};
   Range<Entity> members = {};  // Other than fields.
-  bool isOpaque = false;  // Which declaration serves it depends on a generic parameter.
+  bool isOpaque = false;       // Which declaration serves it depends on a generic parameter.
   State state = State::Declared;
 };
 
@@ -186,7 +186,7 @@ struct Global : Declaration {
   AttributesId attributes = AttributesId::None;
   NodeId initializer = NodeId::None;
   bool isConstant = false;  // The initializer is a Constant that stands for it everywhere.
-  bool lacksSize = false;  // An array of resources that neither the source nor the host gave a size.
+  bool lacksSize = false;   // An array of resources that neither the source nor the host gave a size.
   Range<Use> uses = {};     // Of the initializer, as are the effects.
   Effects effects = {};
   FunctionId owner = FunctionId::None;  // Of a static or groupshared local.
@@ -207,7 +207,7 @@ struct Parameter {
 struct Function : Declaration {
   Key key = {};
   ScopeId home = ScopeId::None;  // Where it is filed.
-  TokenId position = {};  // Of its first declaration.
+  TokenId position = {};         // Of its first declaration.
   FunctionId previousOverload = FunctionId::None;
   FunctionId redeclares = FunctionId::None;  // That one stands for both.
   TypeId result = TypeId::Error;
@@ -227,7 +227,6 @@ struct Function : Declaration {
   uint32_t returns = 0;
   bool returnsEarly = false;
   AttributesId attributes = AttributesId::None;
-  
 };
 
 // A feature that shlc leaves out. It is an error only if an entry point reaches it.

@@ -11,8 +11,8 @@ namespace {
 constexpr size_t kLongest = 200;  // A type's spelling can grow exponentially with its depth.
 
 constexpr InlineText<11> kScalarNames[] = {
-    "bool", "int16_t", "uint16_t", "min16int", "min16uint", "int", "uint", "int64_t", "uint64_t", "float16_t",
-    "min16float", "half", "float", "double",
+    "bool",    "int16_t",  "uint16_t",  "min16int",   "min16uint", "int",   "uint",
+    "int64_t", "uint64_t", "float16_t", "min16float", "half",      "float", "double",
 };
 constexpr InlineText<11> kSpaceNames[] = {"thread", "groupshared", "device", "constant"};
 
@@ -130,8 +130,8 @@ std::string Program::describe(Key key) const {
 std::string Program::describe(FunctionId id) const {
   const Function& function = functions[id];
   const bool isCast = function.key.form() == FunctionForm::Cast;
-  std::string text = isCast ? "operator " + describe(function.result)
-                            : describe(function.result) + " " + describe(function.key);
+  std::string text =
+      isCast ? "operator " + describe(function.result) : describe(function.result) + " " + describe(function.key);
   const TypeId generics = function.origin != FunctionId::None ? function.arguments : function.generics;
   if (generics != TypeId::None && !function.isRequirement && !isCast) text += "<" + describe(generics) + ">";
   const char* separator = "";

@@ -45,7 +45,8 @@ NodeId Checker::number(SyntaxId at) {
   using Suffix = Number::Suffix;
   Scalar scalar = Scalar::Float;
   switch (number->suffix) {
-    case Suffix::None: return number->floating ? literal(Scalar::Float, number->bits, at) : integerLiteral(number->bits, false, at);
+    case Suffix::None:
+      return number->floating ? literal(Scalar::Float, number->bits, at) : integerLiteral(number->bits, false, at);
     case Suffix::Unsigned: scalar = number->bits > UINT32_MAX ? Scalar::Uint64 : Scalar::Uint; break;
     case Suffix::Long: scalar = number->bits > INT64_MAX ? Scalar::Uint64 : Scalar::Int64; break;
     case Suffix::UnsignedLong: scalar = Scalar::Uint64; break;
@@ -76,7 +77,8 @@ NodeId Checker::name(SyntaxId at) {
   const NameId name = syntax_.name(at);
   if (const Found found = lookUpName(at, Key::value(name))) return entityValue(found, at);
   if (syntax_.text(at) == "null") return make(NodeKind::Zero, TypeId::Null, at);
-  if (lookUpName(at, Key::type(name)) || lookUpName(at, Key::function(FunctionForm::Named, name)) || isBuiltInType(name)) {
+  if (lookUpName(at, Key::type(name)) || lookUpName(at, Key::function(FunctionForm::Named, name)) ||
+      isBuiltInType(name)) {
     return reportNotAValue(at);
   }
   return reportUndeclared(at, "name");
@@ -115,7 +117,8 @@ NodeId Checker::globalValue(GlobalId id, TypeId owner, SyntaxId at) {
   if (global.isConstant) return copyAt(global.initializer, at);
   if (owner != TypeId::None && program_.scopes[global.scope].generics != TypeId::None) {
     // A generic struct's constant has no storage, since each instance has its own value.
-    return global.initializer == NodeId::None ? errorNode_ : copyAt(copyNode(global.initializer, memberBindings(owner)), at);
+    return global.initializer == NodeId::None ? errorNode_
+                                              : copyAt(copyNode(global.initializer, memberBindings(owner)), at);
   }
   if (global.state == State::Resolving && global.type == TypeId::Error) reportCycle(at);
   return makeGlobal(id, at);
@@ -145,7 +148,8 @@ NodeId Checker::conditional(SyntaxId at) {
   const TypeId b = typeOf(right);
   const bool mixed = isArithmetic(left) && isArithmetic(right) && (a != b || isLiteral(left) != isLiteral(right));
   TypeId type = mixed ? commonType(left, right) : conversionCost(right, a) != kImpossible ? a : b;
-  if (type == TypeId::Null || (type != TypeId::Error && conversionCost(left, type) == kImpossible)) type = TypeId::Error;
+  if (type == TypeId::Null || (type != TypeId::Error && conversionCost(left, type) == kImpossible))
+    type = TypeId::Error;
   if (type == TypeId::Error) return error(at, {"mismatched-choices", "'?:' has no one type for '{}' and '{}'"}, a, b);
   const NodeList children{toCondition(test), convert(left, type), convert(right, type)};
   if (anyFailed(children)) return errorNode_;

@@ -24,7 +24,8 @@ FunctionId Checker::addFunction(SyntaxId declaration, ScopeId scope) {
 }
 
 bool Checker::isSpecialization(SyntaxId function) const {
-  return syntax_[function].modifiers.has(Modifier::Template) && syntax_.children(syntax_.function(function).generics).empty();
+  return syntax_[function].modifiers.has(Modifier::Template) &&
+         syntax_.children(syntax_.function(function).generics).empty();
 }
 
 void Checker::declareFunction(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
@@ -97,7 +98,8 @@ bool Checker::sameGenericSignature(const Function& a, const Function& b) {
     }
   }
   const TypeId signature = signatureOf(b);
-  return signature != TypeId::Error && b.result != TypeId::Error && substitute(signatureOf(a), renamed, a.syntax) == signature;
+  return signature != TypeId::Error && b.result != TypeId::Error &&
+         substitute(signatureOf(a), renamed, a.syntax) == signature;
 }
 
 FunctionId Checker::earlierDeclaration(FunctionId id) {
@@ -245,14 +247,16 @@ void Checker::finishBody(Function& function, NodeId body, uint32_t firstNode) {
   function.effects |= context_.body.effects;
   function.nodeCount = program_.nodes.size() - firstNode;
   if (options_.logical && function.returns > 1 && types_[function.result].traits.has(Trait::HoldsPointer)) {
-    error(function.syntax, {"logical-returns", "Logical Mode allows one 'return' in a function that returns a reference"});
+    error(function.syntax,
+          {"logical-returns", "Logical Mode allows one 'return' in a function that returns a reference"});
   }
   if (program_.markedStage(function)) checkEntryPointInterface(function);
 }
 
 void Checker::checkEntryPointInterface(const Function& function) {
   const char* holder = "an entry point's interface";
-  if (function.result != TypeId::Void) forbidReferences(function.result, syntax_.function(function.syntax).result, holder);
+  if (function.result != TypeId::Void)
+    forbidReferences(function.result, syntax_.function(function.syntax).result, holder);
   for (const Parameter& parameter : program_.parameters[function.parameters]) {
     forbidReferences(parameter.type, parameter.syntax, holder);
   }

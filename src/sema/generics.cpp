@@ -23,7 +23,8 @@ void Checker::resolveGenerics(Declaration& declaration, SyntaxId parameters) {
     } else {
       SmallVector<ProtocolId> protocols;
       for (const SyntaxId name : syntax_.children(syntax_.child(each, 0))) {
-        if (const ProtocolId protocol = resolveProtocolName(name); protocol != ProtocolId::None) protocols.push(protocol);
+        if (const ProtocolId protocol = resolveProtocolName(name); protocol != ProtocolId::None)
+          protocols.push(protocol);
       }
       parameter.protocols = program_.protocolLists.add(protocols);
     }
@@ -58,7 +59,8 @@ void Checker::bindGeneric(ScopeId scope, NameId name, TypeId parameter, TypeId a
   if (valueType == TypeId::None) {
     put(scope, Key::type(name), {EntityKind::Type, indexOf(argument), syntax_[at].token});
   } else {
-    put(scope, Key::value(name), {EntityKind::Constant, indexOf(genericValue(argument, valueType, at)), syntax_[at].token});
+    put(scope, Key::value(name),
+        {EntityKind::Constant, indexOf(genericValue(argument, valueType, at)), syntax_[at].token});
   }
 }
 
@@ -105,7 +107,8 @@ TypeId Checker::fitArgument(TypeId parameter, TypeId argument) {
     if (!isScalar(valueType)) return valueType == TypeId::None ? TypeId::None : argument;
     return types_.constant(convertConstant(Scalar::Uint64, numericOf(valueType).scalar, types_.value(argument)));
   }
-  const bool isValue = types_.kind(argument) == TypeKind::Parameter && genericParameter(argument).valueType != TypeId::None;
+  const bool isValue =
+      types_.kind(argument) == TypeKind::Parameter && genericParameter(argument).valueType != TypeId::None;
   return isValue == (valueType != TypeId::None) ? argument : TypeId::None;
 }
 
@@ -161,7 +164,8 @@ TypeId Checker::substitute(TypeId id, const Bindings& bindings, SyntaxId at) {
   const Type type = types_[id];
   if (type.kind == TypeKind::Parameter) {
     const size_t position = bindings.positionOf(id);
-    return position == Bindings::kAbsent || bindings.arguments[position] == TypeId::None ? id : bindings.arguments[position];
+    return position == Bindings::kAbsent || bindings.arguments[position] == TypeId::None ? id
+                                                                                         : bindings.arguments[position];
   }
   if (type.kind == TypeKind::List) {
     TypeList items = types_.items(id);
@@ -193,7 +197,8 @@ bool Checker::unify(TypeId pattern, TypeId actual, Bindings& bindings) {
     TypeList sizes;
     if (numeric.isMatrix()) sizes.push(types_.constant(numeric.rows));
     sizes.push(types_.constant(numeric.columns));
-    return unify(wanted.first, scalarType(numeric.scalar), bindings) && unify(wanted.second, types_.list(sizes), bindings);
+    return unify(wanted.first, scalarType(numeric.scalar), bindings) &&
+           unify(wanted.second, types_.list(sizes), bindings);
   }
   const Type given = types_[actual];
   return wanted.kind == given.kind && wanted.id == given.id && unify(wanted.first, given.first, bindings) &&
@@ -207,7 +212,8 @@ bool Checker::mayUnify(TypeId a, TypeId b) {
   const Type x = types_[a];
   const Type y = types_[b];
   const auto isOpen = [](const Type& type) { return type.kind == TypeKind::Parameter || type.kind == TypeKind::Shape; };
-  return isOpen(x) || isOpen(y) || (x.kind == y.kind && x.id == y.id && mayUnify(x.first, y.first) && mayUnify(x.second, y.second));
+  return isOpen(x) || isOpen(y) ||
+         (x.kind == y.kind && x.id == y.id && mayUnify(x.first, y.first) && mayUnify(x.second, y.second));
 }
 
 void Checker::collectParameters(TypeId type, TypeList& parameters) {

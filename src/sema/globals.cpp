@@ -26,8 +26,9 @@ GlobalId Checker::makeBuffer(SyntaxId at, NameId name, Resource kind) {
 
 void Checker::declareBuffer(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
   const Modifiers modifiers = syntax_[declaration].modifiers;
-  const GlobalId buffer = makeBuffer(declaration, modifiers.has(Modifier::Unnamed) ? NameId::None : syntax_.name(declaration),
-                                     modifiers.has(Modifier::TextureBuffer) ? Resource::TextureBuffer : Resource::ConstantBuffer);
+  const GlobalId buffer =
+      makeBuffer(declaration, modifiers.has(Modifier::Unnamed) ? NameId::None : syntax_.name(declaration),
+                 modifiers.has(Modifier::TextureBuffer) ? Resource::TextureBuffer : Resource::ConstantBuffer);
   program_.globals[buffer].scope = scope;
   declared.push_back({EntityKind::Global, indexOf(buffer)});
   for (const SyntaxId member : syntax_.children(syntax_.child(declaration, 1))) {
@@ -75,8 +76,11 @@ void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   if (global.modifiers.has(Modifier::Static)) return initializeGlobal(global, initializer);
 
   if (initializer != SyntaxId::None) {
-    warning(global.syntax, {"ignored-initializer", "the host supplies '{}', so its initializer is ignored; "
-                                                   "declare it 'static' to keep the value"}, global.name);
+    warning(global.syntax,
+            {"ignored-initializer",
+             "the host supplies '{}', so its initializer is ignored; "
+             "declare it 'static' to keep the value"},
+            global.name);
   }
   if (attributes.pushConstant && types_.kind(global.type) != TypeKind::Resource) {
     global.type = types_.resource(Resource::ConstantBuffer, global.type);
@@ -97,7 +101,8 @@ void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   global.kind = GlobalKind::Member;
   forbidReferences(global.type, global.syntax, "a buffer");
   if (global.buffer != GlobalId::None) return;
-  if (looseUniforms_ == GlobalId::None) looseUniforms_ = makeBuffer(global.syntax, intern("$Globals"), Resource::ConstantBuffer);
+  if (looseUniforms_ == GlobalId::None)
+    looseUniforms_ = makeBuffer(global.syntax, intern("$Globals"), Resource::ConstantBuffer);
   global.buffer = looseUniforms_;
 }
 

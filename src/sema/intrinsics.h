@@ -38,7 +38,11 @@ enum class Intrinsic : uint8_t {
 
 // The scalars that T may have. Any other converts to the nearest of them.
 enum class Domain : uint8_t {
-  Any, Bool, Numeric, Integer, Floating,
+  Any,
+  Bool,
+  Numeric,
+  Integer,
+  Floating,
   Narrow,  // Floating, and at most 32 bits wide.
   Bits16,  // Of that width.
   Bits32,
@@ -54,7 +58,7 @@ enum class Effect : uint16_t {
   Discard,
   Trap,
   Loop,
-  
+
 };
 using Effects = Flags<Effect>;
 

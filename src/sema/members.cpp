@@ -48,7 +48,9 @@ NodeId Checker::member(NodeId object, NameId name, SyntaxId at) {
   const TypeKind kind = types_.kind(type);
   if (kind == TypeKind::Struct) {
     const Found found = findMember(type, Key::value(name));
-    if (found) return found.kind == EntityKind::Field ? field(toBase(object, found.owner), found.id, at) : entityValue(found, at);
+    if (found)
+      return found.kind == EntityKind::Field ? field(toBase(object, found.owner), found.id, at)
+                                             : entityValue(found, at);
   }
   const bool isBuffer = kind == TypeKind::Resource && infoOf(types_[type].resource()).kind == ResourceClass::Structured;
   const std::string_view text = syntax_.names[name];
@@ -80,7 +82,9 @@ NodeId Checker::field(NodeId object, uint32_t position, SyntaxId at) {
 uint32_t Checker::knownVectorSize(TypeId type) const {
   if (types_.kind(type) != TypeKind::Shape) return 0;
   const Type& sizes = types_[types_[type].second];
-  return sizes.second == TypeId::None && types_.kind(sizes.first) == TypeKind::Constant ? uint32_t(types_.value(sizes.first)) : 0;
+  return sizes.second == TypeId::None && types_.kind(sizes.first) == TypeKind::Constant
+             ? uint32_t(types_.value(sizes.first))
+             : 0;
 }
 
 // Gives None if the name is not a swizzle of this object.
@@ -104,7 +108,8 @@ NodeId Checker::swizzle(NodeId object, NameId name, SyntaxId at) {
 NodeId Checker::subscript(SyntaxId at) {
   const SyntaxId written = syntax_.child(at, 0);
   const SyntaxId inner = syntax_[written].kind == SyntaxKind::Index ? syntax_.child(written, 0) : SyntaxId::None;
-  const bool mayPickLevel = syntax_[inner].kind == SyntaxKind::Member && (syntax_.text(inner) == "mips" || syntax_.text(inner) == "sample");
+  const bool mayPickLevel =
+      syntax_[inner].kind == SyntaxKind::Member && (syntax_.text(inner) == "mips" || syntax_.text(inner) == "sample");
   if (!mayPickLevel) {
     const NodeId object = expression(written);
     return subscript(object, expression(syntax_.child(at, 1)), at);
@@ -116,7 +121,8 @@ NodeId Checker::subscript(SyntaxId at) {
   const NodeId position = expression(syntax_.child(at, 1));
   if (anyFailed({{object, level, position}})) return errorNode_;
   const Type type = types_[typeOf(object)];
-  if (type.kind == TypeKind::Resource && (syntax_.text(inner) == "mips" ? kLevelled : kMultisampled).has(type.resource())) {
+  if (type.kind == TypeKind::Resource &&
+      (syntax_.text(inner) == "mips" ? kLevelled : kMultisampled).has(type.resource())) {
     return texel(object, position, convert(level, kInt), at);
   }
   return subscript(subscript(member(object, syntax_.name(inner), inner), level, written), position, at);
@@ -201,7 +207,9 @@ NodeId Checker::accessor(NodeId object, NameId name, NodeId index, SyntaxId at) 
     if (const Choice choice = choose(call, anders); choice.ambiguous) {
       return reportNoMatch(call, anders, choice);
     } else if (choice) {
-      operands[0] = kind == TypeKind::ArrayRef ? object : kind == TypeKind::Array ? arrayRefOf(object, at) : addressOf(object, at);
+      operands[0] = kind == TypeKind::ArrayRef ? object
+                    : kind == TypeKind::Array  ? arrayRefOf(object, at)
+                                               : addressOf(object, at);
       const NodeId pointer = finishCall(call, *choice.best);
       return failed(pointer) ? pointer : dereference(pointer, at);
     }
@@ -220,7 +228,8 @@ NodeId Checker::accessor(NodeId object, NameId name, NodeId index, SyntaxId at) 
   }
   if (indexed && failed(index = convert(index, program_.parameters.at(getter.parameters, 1).type))) return index;
   use(choice.best->function, at);
-  return make(NodeKind::Accessor, getter.result, at, {object, index}, program_.accessors.add({choice.best->function, FunctionId::None}));
+  return make(NodeKind::Accessor, getter.result, at, {object, index},
+              program_.accessors.add({choice.best->function, FunctionId::None}));
 }
 
 }  // namespace shlc::sema

@@ -28,8 +28,9 @@ NodeId Checker::makeNode(NodeKind kind, TypeId type, SyntaxId at, std::span<cons
   for (size_t i = 0; foldable && i < children.size(); ++i) foldable = node(children[i]).flags.has(NodeFlag::Foldable);
   if (program_.nodes.size() > limits_.checkedNodes.most) exceed(at, limits_.checkedNodes);
 
-  const Node made{kind, foldable ? Flags(NodeFlag::Foldable) : Flags<NodeFlag>(), type, at, payload,
-                  program_.nodeLists.add(children)};
+  const Node made{kind,    foldable ? Flags(NodeFlag::Foldable) : Flags<NodeFlag>(),
+                  type,    at,
+                  payload, program_.nodeLists.add(children)};
   if (options_.logical) checkLogicalMode(made);
   return program_.nodes.add(made);
 }
@@ -37,7 +38,8 @@ NodeId Checker::makeNode(NodeKind kind, TypeId type, SyntaxId at, std::span<cons
 void Checker::checkLogicalMode(const Node& made) {
   if (!types_[made.type].traits.has(Trait::HoldsPointer)) return;
   if (made.kind == NodeKind::Assign || made.kind == NodeKind::Update) {
-    error(made.syntax, {"logical-assignment", "Logical Mode does not allow assigning to a reference ('{}')"}, made.type);
+    error(made.syntax, {"logical-assignment", "Logical Mode does not allow assigning to a reference ('{}')"},
+          made.type);
   } else if (made.kind == NodeKind::Conditional) {
     error(made.syntax, {"logical-choice", "Logical Mode does not allow '?:' to choose a reference ('{}')"}, made.type);
   }

@@ -45,10 +45,11 @@ void Checker::checkOperatorDeclaration(FunctionId id, std::span<const FunctionId
   const auto arity = arityOf(function.key);
   const uint32_t count = function.parameters.count;
   if (!arity) {
-    error(function.syntax, {"fixed-operator", "'{}' cannot be declared: its meaning is fixed, or follows from another's"},
-          function.key);
+    error(function.syntax,
+          {"fixed-operator", "'{}' cannot be declared: its meaning is fixed, or follows from another's"}, function.key);
   } else if (count < arity->least || count > arity->most) {
-    error(function.syntax, {"operator-arity", "'{}' cannot take {} parameter{}"}, function.key, count, count == 1 ? "" : "s");
+    error(function.syntax, {"operator-arity", "'{}' cannot take {} parameter{}"}, function.key, count,
+          count == 1 ? "" : "s");
   } else if (signatureOf(function) != TypeId::Error && function.result != TypeId::Error) {
     if (const char* rule = brokenOperatorRule(function)) {
       error(function.syntax, {"operator-types", "'{}' is not a valid operator: {}"}, id, rule);
@@ -77,7 +78,8 @@ const char* Checker::brokenOperatorRule(const Function& function) {
     return "a getter or setter cannot take a pointer first; an ander can";
   }
   if (isSetter(form) && function.result != first) return "a setter must return its first parameter's type";
-  if (isAnder(form) && !types_[first].isPointerOrArrayRef()) return "an ander must take a pointer or an array reference first";
+  if (isAnder(form) && !types_[first].isPointerOrArrayRef())
+    return "an ander must take a pointer or an array reference first";
   if (isAnder(form) && types_.kind(function.result) != TypeKind::Pointer) return "an ander must return a pointer";
   for (const Parameter& parameter : program_.parameters[function.parameters]) {
     if (parameter.modifiers.has(Modifier::Out)) return "it cannot have an 'out' parameter";

@@ -9,7 +9,8 @@ namespace {
 constexpr Intrinsic intrinsicFor(TokenKind token) {
   return Intrinsic(uint8_t(Intrinsic::Add) + uint8_t(token) - uint8_t(TokenKind::Plus));
 }
-static_assert(intrinsicFor(TokenKind::Caret) == Intrinsic::Xor && intrinsicFor(TokenKind::GreaterEqual) == Intrinsic::GreaterEqual);
+static_assert(intrinsicFor(TokenKind::Caret) == Intrinsic::Xor &&
+              intrinsicFor(TokenKind::GreaterEqual) == Intrinsic::GreaterEqual);
 
 constexpr TokenKind withoutEqual(TokenKind token) {
   return TokenKind(uint8_t(TokenKind::Plus) + uint8_t(token) - uint8_t(TokenKind::PlusEqual));
@@ -42,7 +43,8 @@ NodeId Checker::unary(TokenKind token, NodeId operand, SyntaxId at) {
     const uint64_t value = program_.scalarsOf(operand)[0];
     if (token == TokenKind::Plus) return operand;
     if (token == TokenKind::Tilde) return literal(numeric.scalar, *fold(Intrinsic::Not, numeric.scalar, value, 0), at);
-    if (isFloating(numeric.scalar)) return literal(Scalar::Float, *fold(Intrinsic::Negate, Scalar::Double, value, 0), at);
+    if (isFloating(numeric.scalar))
+      return literal(Scalar::Float, *fold(Intrinsic::Negate, Scalar::Double, value, 0), at);
     return integerLiteral(0 - value, int64_t(0 - value) < 0, at);
   }
   const TypeId type = numeric.with(token == TokenKind::Bang ? Scalar::Bool : promoted(numeric.scalar));
@@ -110,7 +112,8 @@ NodeId Checker::logical(NodeId left, NodeId right, uint32_t firstWrite, SyntaxId
   right = toCondition(right);
   if (failed(left) || failed(right)) return errorNode_;
   const NodeId decided = makeScalar(kBool, at, isAnd ? 0 : 1);
-  return make(NodeKind::Conditional, kBool, at, {left, isAnd ? right : decided, isAnd ? decided : right}, closeRegion(firstWrite));
+  return make(NodeKind::Conditional, kBool, at, {left, isAnd ? right : decided, isAnd ? decided : right},
+              closeRegion(firstWrite));
 }
 
 NodeId Checker::overloadedOperator(TokenKind token, std::span<const NodeId> operands, SyntaxId at) {
@@ -142,8 +145,11 @@ NodeId Checker::overloadedOperator(TokenKind token, std::span<const NodeId> oper
 
 NodeId Checker::enumOperator(TokenKind token, NodeId left, NodeId right, SyntaxId at) {
   const bool alike = typeOf(left) == typeOf(right) && isComparison(intrinsicFor(token));
-  if (!alike && (isScopedEnum(typeOf(left)) || isScopedEnum(typeOf(right)))) return reportBadOperands(token, {{left, right}}, at);
-  const auto asNumber = [&](NodeId each) { return convertNumeric(each, types_.underlying(typeOf(each)), node(each).syntax); };
+  if (!alike && (isScopedEnum(typeOf(left)) || isScopedEnum(typeOf(right))))
+    return reportBadOperands(token, {{left, right}}, at);
+  const auto asNumber = [&](NodeId each) {
+    return convertNumeric(each, types_.underlying(typeOf(each)), node(each).syntax);
+  };
   return builtInBinary(token, asNumber(left), asNumber(right), at);
 }
 
@@ -194,7 +200,8 @@ NodeId Checker::step(SyntaxId at) {
 
 NodeId Checker::stepped(TokenKind token, NodeId old, SyntaxId at) {
   if (!isNumeric(typeOf(old))) return overloadedOperator(token, {{old}}, at);
-  const NodeId one = isFloating(numericOf(typeOf(old)).scalar) ? literal(Scalar::Float, floatConstant(1), at) : literal(Scalar::Int, 1, at);
+  const NodeId one = isFloating(numericOf(typeOf(old)).scalar) ? literal(Scalar::Float, floatConstant(1), at)
+                                                               : literal(Scalar::Int, 1, at);
   return builtInBinary(token == TokenKind::PlusPlus ? TokenKind::Plus : TokenKind::Minus, old, one, at);
 }
 

@@ -8,7 +8,8 @@ namespace shlc::sema {
 void Checker::addOverloads(const Found& found, uint32_t distance, Candidates& candidates) {
   if (found.kind != EntityKind::Function) return;
   SmallVector<FunctionId> overloads;
-  for (auto id = FunctionId(found.id); id != FunctionId::None; id = program_.functions[id].previousOverload) overloads.push(id);
+  for (auto id = FunctionId(found.id); id != FunctionId::None; id = program_.functions[id].previousOverload)
+    overloads.push(id);
   const TypeId given = found.owner == TypeId::None ? TypeId::None : types_.list(memberBindings(found.owner).arguments);
   for (size_t i = overloads.size(); i > 0; --i) {
     const FunctionId id = overloads[i - 1];
@@ -32,8 +33,9 @@ Candidates Checker::visibleCandidates(const CallSite& call) {
     for (ScopeId id = isNamed ? context_.scope : ScopeId::File; id != ScopeId::None; id = program_.scopes[id].parent) {
       const Scope scope = program_.scopes[id];
       const size_t before = candidates.size();
-      addOverloads(scope.structure != TypeId::None ? findMember(scope.structure, call.key) : Found{findOwn(id, call.key)},
-                   distance, candidates);
+      addOverloads(
+          scope.structure != TypeId::None ? findMember(scope.structure, call.key) : Found{findOwn(id, call.key)},
+          distance, candidates);
       for (uint32_t i = 0; i < scope.usings.count; ++i) {
         addOverloads({findOwn(program_.scopeLists.at(scope.usings, i), call.key)}, distance, candidates);
       }
@@ -42,7 +44,8 @@ Candidates Checker::visibleCandidates(const CallSite& call) {
     for (const NodeId argument : call.arguments) {
       if (!isNamed || types_.kind(typeOf(argument)) != TypeKind::Struct) continue;
       const Struct& declaration = program_.structs[StructId(types_[typeOf(argument)].id)];
-      const ScopeId around = declaration.generics == TypeId::None ? declaration.scope : program_.scopes[declaration.scope].parent;
+      const ScopeId around =
+          declaration.generics == TypeId::None ? declaration.scope : program_.scopes[declaration.scope].parent;
       if (around > ScopeId::File && program_.scopes[around].structure == TypeId::None) {
         addOverloads({findOwn(around, call.key)}, ++distance, candidates);
       }
@@ -50,7 +53,8 @@ Candidates Checker::visibleCandidates(const CallSite& call) {
   }
 
   for (const TypeId parameter : types_.items(context_.generics)) {
-    for (const ProtocolId protocol : SmallVector<ProtocolId>(program_.protocolLists[genericParameter(parameter).protocols])) {
+    for (const ProtocolId protocol :
+         SmallVector<ProtocolId>(program_.protocolLists[genericParameter(parameter).protocols])) {
       resolveProtocol(protocol);
       for (const FunctionId requirement : program_.functionLists[program_.protocols[protocol].requirements]) {
         if (program_.functions[requirement].key != call.key) continue;
@@ -87,7 +91,8 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
   for (const bool literals : {false, true}) {
     for (uint32_t i = 0; i < patterns.size(); ++i) {
       const NodeId argument = call.arguments[i];
-      if (isLiteral(argument) != literals || typeOf(argument) == TypeId::Null || !types_.isDependent(patterns[i])) continue;
+      if (isLiteral(argument) != literals || typeOf(argument) == TypeId::Null || !types_.isDependent(patterns[i]))
+        continue;
       // A mismatch shows below, as an argument that needs a conversion.
       unify(patterns[i], typeOf(argument), bindings);
     }
@@ -95,7 +100,8 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
 
   for (size_t i = given; i < bindings.parameters.size(); ++i) {
     TypeId& argument = bindings.arguments[i];
-    if (argument == TypeId::None && passes(false, [&] { return (argument = defaultArgument(bindings, i, call.at)) != TypeId::Error; })) {
+    if (argument == TypeId::None &&
+        passes(false, [&] { return (argument = defaultArgument(bindings, i, call.at)) != TypeId::Error; })) {
       if (argument == TypeId::None) return reject(Rejection::Undeduced, i, bindings.parameters[i]);
     }
     if (argument == TypeId::Error) return reject(Rejection::Signature);
@@ -119,10 +125,12 @@ void Checker::consider(const CallSite& call, Candidate& candidate) {
   const size_t count = call.arguments.size();
   spend(call.at);
   if (count > declared.parameters.count ||
-      (count < declared.parameters.count && program_.parameters.at(declared.parameters, count).fallback == SyntaxId::None)) {
+      (count < declared.parameters.count &&
+       program_.parameters.at(declared.parameters, count).fallback == SyntaxId::None)) {
     return candidate.reject(Rejection::Arity);
   }
-  if (declared.generics == TypeId::None && call.generics != TypeId::None) return candidate.reject(Rejection::GenericArguments);
+  if (declared.generics == TypeId::None && call.generics != TypeId::None)
+    return candidate.reject(Rejection::GenericArguments);
   candidate.function = declared.generics == TypeId::None ? candidate.declared : deduce(call, candidate);
   if (candidate.function == FunctionId::None) return;
 
@@ -134,7 +142,8 @@ void Checker::consider(const CallSite& call, Candidate& candidate) {
     const uint64_t cost = parameter.modifiers.has(Modifier::Out)
                               ? copyBackCost(typeOf(argument), parameter.type, parameter.modifiers.has(Modifier::In))
                               : conversionCost(argument, parameter.type);
-    if (cost >= (context_.exact ? kSpread : kImpossible)) return candidate.reject(Rejection::Argument, i, parameter.type);
+    if (cost >= (context_.exact ? kSpread : kImpossible))
+      return candidate.reject(Rejection::Argument, i, parameter.type);
     candidate.cost += cost;
   }
 }
@@ -146,7 +155,8 @@ bool Checker::passesTo(const Candidate& from, const Candidate& to, const CallSit
   const Bindings fixed = bindingsFor(source.generics, from.given);
   Bindings bindings = bindingsFor(target.generics, to.given);
   const size_t given = types_.items(to.given).size();
-  if (call.result != TypeId::None && !unify(target.result, substitute(source.result, fixed, call.at), bindings)) return false;
+  if (call.result != TypeId::None && !unify(target.result, substitute(source.result, fixed, call.at), bindings))
+    return false;
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const TypeId actual = substitute(program_.parameters.at(source.parameters, i).type, fixed, call.at);
     if (!unify(program_.parameters.at(target.parameters, i).type, actual, bindings)) return false;
@@ -254,10 +264,13 @@ void Checker::noteRejection(const CallSite& call, const Candidate& candidate) {
   const uint32_t position = candidate.position;
   switch (candidate.rejection) {
     case Rejection::None:
-      return note(at, candidate.contends ? "'{}' fits, and no other candidate is more specific" : "'{}' fits less well", id);
+      return note(at, candidate.contends ? "'{}' fits, and no other candidate is more specific" : "'{}' fits less well",
+                  id);
     case Rejection::Arity:
-      return note(at, "'{}' takes {} argument{}", id, function.parameters.count, function.parameters.count == 1 ? "" : "s");
-    case Rejection::GenericArguments: return note(at, "'{}' does not take the generic arguments <{}>", id, call.generics);
+      return note(at, "'{}' takes {} argument{}", id, function.parameters.count,
+                  function.parameters.count == 1 ? "" : "s");
+    case Rejection::GenericArguments:
+      return note(at, "'{}' does not take the generic arguments <{}>", id, call.generics);
     case Rejection::Undeduced: return note(at, "'{}': nothing determines '{}'", id, candidate.culprit);
     case Rejection::Signature: return note(at, "'{}': its signature does not hold for these arguments", id);
     case Rejection::Result: return note(at, "'{}' gives another type", id);

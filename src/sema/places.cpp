@@ -69,14 +69,17 @@ const char* Checker::obstacle(NodeId place, Access access) const {
 
   const Node& root = node(part);
   const auto space = spaceOf(part);
-  if (!space) return root.kind == NodeKind::Constant || root.kind == NodeKind::GenericValue ? "it is a constant" : "it is a value with no storage";
+  if (!space)
+    return root.kind == NodeKind::Constant || root.kind == NodeKind::GenericValue ? "it is a constant"
+                                                                                  : "it is a value with no storage";
   if (*space == Space::Constant && access != Access::Address) return "it is read-only";
   if (*space == Space::Thread && access == Access::Atomic && root.kind != NodeKind::Local) {
     return "it is not in group memory or a writable buffer";
   }
-  const bool isConst = root.kind == NodeKind::Local ? locals_[root.payload].flags.has(LocalFlag::Const)
-                       : root.kind == NodeKind::Global && *space == Space::Thread &&
-                             program_.globals[GlobalId(root.payload)].modifiers.has(Modifier::Const);
+  const bool isConst = root.kind == NodeKind::Local
+                           ? locals_[root.payload].flags.has(LocalFlag::Const)
+                           : root.kind == NodeKind::Global && *space == Space::Thread &&
+                                 program_.globals[GlobalId(root.payload)].modifiers.has(Modifier::Const);
   return isConst ? "it is 'const'" : nullptr;
 }
 
@@ -88,13 +91,17 @@ void Checker::mark(NodeId place, Access access) {
   }
   if (context_.quiet) return;
   Local& local = locals_[root.payload];
-  local.flags |= access == Access::Index ? LocalFlag::Indexed : access == Access::Address ? LocalFlag::Addressed : LocalFlag::Written;
+  local.flags |= access == Access::Index     ? LocalFlag::Indexed
+                 : access == Access::Address ? LocalFlag::Addressed
+                                             : LocalFlag::Written;
   if (access == Access::Write || access == Access::Atomic) program_.writes.add({LocalId(root.payload)});
 }
 
 bool Checker::demand(NodeId place, Access access) {
   if (const char* reason = obstacle(place, access)) {
-    const char* action = access == Access::Write ? "assign to" : access == Access::Address ? "refer to" : "use an atomic operation on";
+    const char* action = access == Access::Write     ? "assign to"
+                         : access == Access::Address ? "refer to"
+                                                     : "use an atomic operation on";
     error(node(place).syntax, {"not-a-place", "cannot {} this: {}"}, action, reason);
     return false;
   }
@@ -132,17 +139,20 @@ NodeId Checker::addressOf(NodeId place, SyntaxId at) {
 NodeId Checker::arrayRefOf(NodeId operand, SyntaxId at) {
   const TypeId id = typeOf(operand);
   const Type type = types_[id];
-  if (type.kind == TypeKind::Pointer) return make(NodeKind::ArrayRefOf, types_.arrayRef(type.space(), type.first), at, {operand});
+  if (type.kind == TypeKind::Pointer)
+    return make(NodeKind::ArrayRefOf, types_.arrayRef(type.space(), type.first), at, {operand});
   if (type.kind == TypeKind::Resource && kIndexed.has(type.resource())) {
     const Space space = infoOf(type.resource()).is(ResourceTrait::Writable) ? Space::Device : Space::Constant;
     return make(NodeKind::ArrayRefOf, types_.arrayRef(space, type.first), at, {operand});
   }
   if (type.kind == TypeKind::ArrayRef) {
-    return error(at, {"array-ref-of-array-ref", "'@' cannot be applied to '{}', which is an array reference already"}, id);
+    return error(at, {"array-ref-of-array-ref", "'@' cannot be applied to '{}', which is an array reference already"},
+                 id);
   }
   if (!demand(operand, Access::Address)) return errorNode_;
   const Space space = spaceOf(operand).value_or(Space::Thread);
-  if (type.kind == TypeKind::Array) return make(NodeKind::ArrayRefOf, types_.arrayRef(space, type.first), at, {operand});
+  if (type.kind == TypeKind::Array)
+    return make(NodeKind::ArrayRefOf, types_.arrayRef(space, type.first), at, {operand});
   // Through a pointer, so that a generic's `@x` means one element even where `x` turns out to be an array.
   return make(NodeKind::ArrayRefOf, limitDepth(types_.arrayRef(space, id), at), at, {addressOf(operand, at)});
 }

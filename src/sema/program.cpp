@@ -27,7 +27,7 @@ std::optional<Stage> Program::markedStage(const Function& function) const {
 
 void Program::clear() {
   clearAll(syntax, types, members, nameFacts, scopeLists, entityLists, typeLists, parameters, fields, functionLists,
-           protocolLists,  builtInProtocols, assertions, instances, nodeLists, constants, locals, writes, uses, regions,
+           protocolLists, builtInProtocols, assertions, instances, nodeLists, constants, locals, writes, uses, regions,
            accessors, unsupported);
   resetAll(scopes, functions, globals, structs, records, enums, typedefs, protocols, genericParameters, attributes,
            nodes);

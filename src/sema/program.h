@@ -17,10 +17,10 @@ namespace shlc::sema {
 
 // What is known of a name, to spare lookups.
 struct NameFacts {
-  uint32_t binding = 0;        // The innermost local of this name, counted from 1.
-  uint16_t categories = 0;     // A bit for each Key category under which any scope has it.
-  uint16_t builtInType = 0;    // A numeric TypeId, Error for none, or zero before the first look.
-  uint16_t intrinsic = 0;  // Its row plus two, one for none, or zero before the first look.
+  uint32_t binding = 0;      // The innermost local of this name, counted from 1.
+  uint16_t categories = 0;   // A bit for each Key category under which any scope has it.
+  uint16_t builtInType = 0;  // A numeric TypeId, Error for none, or zero before the first look.
+  uint16_t intrinsic = 0;    // Its row plus two, one for none, or zero before the first look.
 };
 
 struct Program {
@@ -50,9 +50,9 @@ struct Program {
   Pool<Field> fields;
   Pool<FunctionId> functionLists;
   Pool<ProtocolId> protocolLists;
-  
+
   FlatMap<ProtocolId> builtInProtocols;  // By name.
-  FlatMap<FunctionId> instances;   // By origin and argument list.
+  FlatMap<FunctionId> instances;         // By origin and argument list.
 
   Arena<NodeId, Node> nodes;
   Pool<NodeId> nodeLists;

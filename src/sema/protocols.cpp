@@ -15,16 +15,31 @@ struct BuiltInRequirement {
 using enum TokenKind;
 constexpr BuiltInRequirement kBuiltInRequirements[] = {
     {"Equatable", "", EqualEqual, "bTT"},
-    {"Comparable", "", Less, "bTT"}, {"Comparable", "", LessEqual, "bTT"},
-    {"Comparable", "", Greater, "bTT"}, {"Comparable", "", GreaterEqual, "bTT"},
+    {"Comparable", "", Less, "bTT"},
+    {"Comparable", "", LessEqual, "bTT"},
+    {"Comparable", "", Greater, "bTT"},
+    {"Comparable", "", GreaterEqual, "bTT"},
     {"Addable", "", Plus, "TTT"},
-    {"Numeric", "", Minus, "TTT"}, {"Numeric", "", Star, "TTT"}, {"Numeric", "", Slash, "TTT"},
-    {"Numeric", "", Minus, "TT"}, {"Numeric", "", End, "Ti"},
-    {"Integer", "", Percent, "TTT"}, {"Integer", "", Amp, "TTT"}, {"Integer", "", Pipe, "TTT"},
-    {"Integer", "", Caret, "TTT"}, {"Integer", "", Tilde, "TT"}, {"Integer", "", ShiftLeft, "TTu"},
-    {"Integer", "", ShiftRight, "TTu"}, {"Integer", "", PlusPlus, "TT"}, {"Integer", "", MinusMinus, "TT"},
-    {"Floating", "", End, "Tf"}, {"Floating", "sqrt", End, "TT"}, {"Floating", "floor", End, "TT"},
-    {"Floating", "abs", End, "TT"}, {"Floating", "min", End, "TTT"}, {"Floating", "max", End, "TTT"},
+    {"Numeric", "", Minus, "TTT"},
+    {"Numeric", "", Star, "TTT"},
+    {"Numeric", "", Slash, "TTT"},
+    {"Numeric", "", Minus, "TT"},
+    {"Numeric", "", End, "Ti"},
+    {"Integer", "", Percent, "TTT"},
+    {"Integer", "", Amp, "TTT"},
+    {"Integer", "", Pipe, "TTT"},
+    {"Integer", "", Caret, "TTT"},
+    {"Integer", "", Tilde, "TT"},
+    {"Integer", "", ShiftLeft, "TTu"},
+    {"Integer", "", ShiftRight, "TTu"},
+    {"Integer", "", PlusPlus, "TT"},
+    {"Integer", "", MinusMinus, "TT"},
+    {"Floating", "", End, "Tf"},
+    {"Floating", "sqrt", End, "TT"},
+    {"Floating", "floor", End, "TT"},
+    {"Floating", "abs", End, "TT"},
+    {"Floating", "min", End, "TTT"},
+    {"Floating", "max", End, "TTT"},
 };
 
 struct BuiltInRefinement {
@@ -138,7 +153,7 @@ ProtocolId Checker::builtInProtocol(std::string_view text) {
                    : row.token != End           ? Key::operation(row.token)
                                                 : Key::function(FunctionForm::Cast);
     function.result = sema::letterType(row.signature.view()[0], self);
-    SmallVector<Parameter> parameters;
+    SmallVector<sema::Parameter> parameters;
     for (const char letter : row.signature.view().substr(1)) parameters.push({sema::letterType(letter, self), {}});
     function.parameters = program_.parameters.add(parameters);
     requirements.push_back(program_.functions.add(function));
@@ -194,7 +209,8 @@ bool Checker::conforms(TypeId argument, TypeId parameter, SyntaxId at) {
 }
 
 void Checker::noteNonConformance(TypeId argument, TypeId parameter, SyntaxId at) {
-  for (const ProtocolId protocol : SmallVector<ProtocolId>(program_.protocolLists[genericParameter(parameter).protocols])) {
+  for (const ProtocolId protocol :
+       SmallVector<ProtocolId>(program_.protocolLists[genericParameter(parameter).protocols])) {
     const FunctionId missing = missingRequirement(argument, protocol, at);
     if (missing == FunctionId::None) continue;
     const SyntaxId declared = program_.functions[missing].syntax;
@@ -245,9 +261,11 @@ void Checker::buildWitness(FunctionId id) {
     const TypeId type = objectType(program_.parameters.at(witness.parameters, i).type, at);
     operands.push(make(NodeKind::Local, type, at, {}, addLocal(NameId::None, type, {})));
   }
-  const NodeId value = anyFailed(operands) ? errorNode_ : convert(applyRequirement(witness, operands, at), witness.result);
+  const NodeId value =
+      anyFailed(operands) ? errorNode_ : convert(applyRequirement(witness, operands, at), witness.result);
   witness.returns = 1;
-  finishBody(witness, make(NodeKind::Block, TypeId::Void, at, {make(NodeKind::Return, TypeId::Void, at, {value})}), firstNode);
+  finishBody(witness, make(NodeKind::Block, TypeId::Void, at, {make(NodeKind::Return, TypeId::Void, at, {value})}),
+             firstNode);
 }
 
 }  // namespace shlc::sema

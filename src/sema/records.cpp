@@ -50,8 +50,8 @@ void Checker::resolveSpecialization(Struct& declaration, const Struct& primary) 
   if (syntax_[declaration.syntax].modifiers.has(Modifier::Template)) {
     resolveGenerics(declaration, parts.generics);
     const Elsewhere there(*this, declaration.scope, declaration.syntax);
-    declaration.pattern =
-        parts.specialized == SyntaxId::None ? declaration.generics : completeArguments(primary, declaration.syntax, written);
+    declaration.pattern = parts.specialized == SyntaxId::None ? declaration.generics
+                                                              : completeArguments(primary, declaration.syntax, written);
     return;
   }
 
@@ -89,7 +89,8 @@ void Checker::defineStruct(StructId id) {
   if (!hasBody(structure) || structure.pattern == TypeId::Error) return;
 
   Bindings unused;
-  for (StructId other = structure.primary; other != StructId::None; other = program_.structs[other].nextSpecialization) {
+  for (StructId other = structure.primary; other != StructId::None;
+       other = program_.structs[other].nextSpecialization) {
     const Struct& earlier = program_.structs[other];
     if (other < id && hasBody(earlier) && serves(earlier, structure.pattern, unused) &&
         serves(structure, earlier.pattern, unused)) {

@@ -12,14 +12,17 @@ NodeId Checker::callResourceMethod(NodeId resource, const CallSite& site) {
   while (row != nullptr && !row->resources.has(kind)) {
     row = row + 1 != std::end(kIntrinsics) && row[1].name.view() == name ? row + 1 : nullptr;
   }
-  if (row == nullptr && name.starts_with("GatherCmp")) return deferUnsupported(site.at, "comparing gathers of any channel but red");
+  if (row == nullptr && name.starts_with("GatherCmp"))
+    return deferUnsupported(site.at, "comparing gathers of any channel but red");
   if (row == nullptr) return reportNoMethod(typeOf(resource), site.key.name(), site.at);
 
   BuiltInCall call{Intrinsic(row - kIntrinsics), site.at, site.arguments, resource};
   if (call.intrinsic == Intrinsic::Dimensions) return checkDimensions(call);
   const bool isGeneric = call.intrinsic == Intrinsic::LoadWord || call.intrinsic == Intrinsic::StoreWord;
   const TypeList generics = types_.items(site.generics);
-  const size_t offsets = call.signature().count >= 6 && call.signature().result.letter == 'W' ? site.arguments.size() - call.signature().required : 0;
+  const size_t offsets = call.signature().count >= 6 && call.signature().result.letter == 'W'
+                             ? site.arguments.size() - call.signature().required
+                             : 0;
   if (site.arguments.size() < call.signature().required || generics.size() > (isGeneric ? 1 : 0) || offsets == 3) {
     return reportBadArguments(call);
   }
@@ -28,7 +31,8 @@ NodeId Checker::callResourceMethod(NodeId resource, const CallSite& site) {
   if (isGeneric) {
     const bool deduced = call.intrinsic == Intrinsic::StoreWord;
     call.generic = !generics.empty() ? generics[0] : deduced ? typeOf(site.arguments[1]) : kUint;
-    if (types_.kind(call.generic) == TypeKind::Constant || call.generic == TypeId::Null) return reportBadArguments(call);
+    if (types_.kind(call.generic) == TypeKind::Constant || call.generic == TypeId::Null)
+      return reportBadArguments(call);
     if ((call.generic = objectType(call.generic, site.at)) == TypeId::Error) return errorNode_;
     forbidReferences(call.generic, site.at, "a buffer");
   }
@@ -63,7 +67,8 @@ NodeId Checker::callByteAtomic(NodeId buffer, const CallSite& site) {
     return reportBadArguments({Intrinsic(row - kIntrinsics), site.at, site.arguments});
   }
 
-  const bool isInt = isSigned(arithmeticType(site.arguments[1]).scalar) && !(isLiteral(site.arguments[1]) && literalFits(site.arguments[1], Scalar::Uint));
+  const bool isInt = isSigned(arithmeticType(site.arguments[1]).scalar) &&
+                     !(isLiteral(site.arguments[1]) && literalFits(site.arguments[1], Scalar::Uint));
   const Scalar signedWord = isWide ? Scalar::Int64 : Scalar::Int;
   const Scalar word = isFloat ? Scalar::Float : isInt ? signedWord : toUnsigned(signedWord);
   NodeList arguments(site.arguments);

@@ -55,7 +55,9 @@ constexpr uint32_t bitWidth(Scalar scalar) {
 }
 
 // The limits of an integer type, as constants of it.
-constexpr uint64_t largest(Scalar integer) { return ~uint64_t(0) >> (64 - bitWidth(integer) + (isSigned(integer) ? 1 : 0)); }
+constexpr uint64_t largest(Scalar integer) {
+  return ~uint64_t(0) >> (64 - bitWidth(integer) + (isSigned(integer) ? 1 : 0));
+}
 constexpr uint64_t smallest(Scalar integer) { return isSigned(integer) ? ~largest(integer) : 0; }
 
 // Constants are held in 64 bits: a bool as 0 or 1, an integer extended by its own sign, and a float of any width as

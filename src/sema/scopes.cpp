@@ -57,9 +57,7 @@ bool Checker::introduce(ScopeId scope, Key key, EntityKind kind, uint32_t id, Sy
   return true;
 }
 
-void Checker::reportRedefinition(SyntaxId at) {
-  error(at, {"redefinition", "redefinition of '{}'"}, syntax_.name(at));
-}
+void Checker::reportRedefinition(SyntaxId at) { error(at, {"redefinition", "redefinition of '{}'"}, syntax_.name(at)); }
 
 void Checker::bindLocal(SyntaxId declaration, EntityKind kind, uint32_t id) {
   const NameId name = syntax_.name(declaration);

@@ -61,7 +61,7 @@ struct BuiltInCall {
   SyntaxId at;
   std::span<const NodeId> arguments;
   NodeId resource = NodeId::None;
-  TypeId generic = TypeId::None;   // X
+  TypeId generic = TypeId::None;  // X
   Numeric common{Scalar::Float};  // T
 
   const Signature& signature() const { return kSignatures[size_t(intrinsic)]; }

@@ -21,11 +21,14 @@ NodeId Checker::statement(SyntaxId at, Hint hint) {
     case SyntaxKind::For:
     case SyntaxKind::DoWhile: return loop(at, hint);
     case SyntaxKind::Switch: return switchStatement(at, hint);
-    case SyntaxKind::Case: return error(at, {"misplaced-case", "a label must be directly inside the braces of a 'switch'"});
+    case SyntaxKind::Case:
+      return error(at, {"misplaced-case", "a label must be directly inside the braces of a 'switch'"});
     case SyntaxKind::Break:
     case SyntaxKind::Continue: return jump(at);
     case SyntaxKind::Return: return returnStatement(at);
-    case SyntaxKind::Discard: context_.body.effects |= Effect::Discard; return make(NodeKind::Discard, TypeId::Void, at);
+    case SyntaxKind::Discard:
+      context_.body.effects |= Effect::Discard;
+      return make(NodeKind::Discard, TypeId::Void, at);
     case SyntaxKind::Attributed: return statement(syntax_.child(at, 1), resolveHint(syntax_.child(at, 0)));
     case SyntaxKind::Variable: return declareLocal(at);
     default: localDeclaration(at); return NodeId::None;
@@ -76,7 +79,8 @@ NodeId Checker::ifStatement(SyntaxId at, Hint hint) {
   reachable = reached && known != 0;
   const NodeId then = scopedStatement(syntax_.child(at, 1));
   const bool thenCompletes = std::exchange(reachable, reached && known != 1);
-  const NodeId otherwise = syntax_.child(at, 2) == SyntaxId::None ? NodeId::None : scopedStatement(syntax_.child(at, 2));
+  const NodeId otherwise =
+      syntax_.child(at, 2) == SyntaxId::None ? NodeId::None : scopedStatement(syntax_.child(at, 2));
   reachable = reachable || thenCompletes;
   return make(NodeKind::If, TypeId::Void, at, {test, then, otherwise}, closeRegion(firstWrite, hint));
 }
@@ -132,14 +136,16 @@ NodeId Checker::switchStatement(SyntaxId at, Hint hint) {
     body.reachable = body.reachable || (reached && section.size() > 1);
     ScratchList<NodeId> statements(statements_);
     for (; next < written.size() && !isLabel(next); ++next) {
-      if (const NodeId checked = statement(written[next]); checked != NodeId::None) statements.push(hoist(checked, hoisted));
+      if (const NodeId checked = statement(written[next]); checked != NodeId::None)
+        statements.push(hoist(checked, hoisted));
     }
     section[0] = makeNode(NodeKind::Block, TypeId::Void, at, statements.items());
     if (section.size() > 1) children.push(makeNode(NodeKind::Case, TypeId::Void, at, section));
   }
   body.breaks = outerBreaks;
 
-  const bool exhaustive = cases.hasDefault || (isEnum && cases.count >= program_.enums[EnumId(types_[type].id)].distinctValues);
+  const bool exhaustive =
+      cases.hasDefault || (isEnum && cases.count >= program_.enums[EnumId(types_[type].id)].distinctValues);
   body.reachable = body.reachable || breaks || (reached && !exhaustive);
   hoisted.push(makeNode(NodeKind::Switch, TypeId::Void, at, children, indexOf(closeRegion(firstWrite, hint))));
   return makeNode(NodeKind::Block, TypeId::Void, at, hoisted);
@@ -147,7 +153,8 @@ NodeId Checker::switchStatement(SyntaxId at, Hint hint) {
 
 // A later case sees a variable whose declaration it jumps past, so the variable is declared before the switch too.
 NodeId Checker::hoist(NodeId statement, NodeList& hoisted) {
-  const bool isPair = node(statement).kind == NodeKind::Block && syntax_[node(statement).syntax].kind == SyntaxKind::Variable;
+  const bool isPair =
+      node(statement).kind == NodeKind::Block && syntax_[node(statement).syntax].kind == SyntaxKind::Variable;
   const Node declaration = node(isPair ? program_.child(statement, 0) : statement);
   if (declaration.kind != NodeKind::Declare) return statement;
   hoisted.push(make(NodeKind::Declare, TypeId::Void, declaration.syntax, {NodeId::None}, declaration.payload));
@@ -173,13 +180,16 @@ NodeId Checker::caseLabel(SyntaxId label, TypeId type, Cases& cases) {
   return makeScalar(type, written, *constant);
 }
 
-NodeId Checker::reportRepeatedCase(SyntaxId label) { return error(label, {"repeated-case", "the switch already has this label"}); }
+NodeId Checker::reportRepeatedCase(SyntaxId label) {
+  return error(label, {"repeated-case", "the switch already has this label"});
+}
 
 NodeId Checker::jump(SyntaxId at) {
   const bool isBreak = syntax_[at].kind == SyntaxKind::Break;
   bool* const taken = isBreak ? context_.body.breaks : context_.body.continues;
   if (taken == nullptr) {
-    return error(at, {"misplaced-jump", "{}"}, isBreak ? "'break' is not inside a loop or switch" : "'continue' is not inside a loop");
+    return error(at, {"misplaced-jump", "{}"},
+                 isBreak ? "'break' is not inside a loop or switch" : "'continue' is not inside a loop");
   }
   *taken = std::exchange(context_.body.reachable, false) || *taken;
   return make(isBreak ? NodeKind::Break : NodeKind::Continue, TypeId::Void, at);
@@ -191,7 +201,8 @@ NodeId Checker::returnStatement(SyntaxId at) {
   TypeId result = function.result;
   NodeId value = NodeId::None;
   if (written != SyntaxId::None) {
-    value = syntax_[written].kind == SyntaxKind::Braces ? initializer(written, result) : convert(expression(written), result);
+    value = syntax_[written].kind == SyntaxKind::Braces ? initializer(written, result)
+                                                        : convert(expression(written), result);
   } else if (result != TypeId::Void && result != TypeId::Error) {
     error(at, {"missing-return-value", "'{}' must return a value of type '{}'"}, function.key, result);
   }

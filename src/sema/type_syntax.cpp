@@ -103,7 +103,8 @@ WrittenType Checker::resolveNamedType(SyntaxId name, const Found& found,
     case EntityKind::Type: {
       // Inside a generic struct its bare name is the struct itself.
       const auto type = TypeId(found.id);
-      if (arguments && types_.kind(type) == TypeKind::Struct) return {structType(StructId(types_[type].id), name, given)};
+      if (arguments && types_.kind(type) == TypeKind::Struct)
+        return {structType(StructId(types_[type].id), name, given)};
       written = {withoutArguments(type, name, given)};
       break;
     }
@@ -181,7 +182,8 @@ void Checker::defineTypedef(TypedefId id) {
   resolveGenerics(alias, syntax_.child(alias.syntax, 1));
   const Elsewhere there(*this, alias.scope, alias.syntax);
   context_.quiet = alias.isTemplate;
-  const WrittenType written = modified(resolveWrittenType(syntax_.child(alias.syntax, 0)), syntax_[alias.syntax].modifiers);
+  const WrittenType written =
+      modified(resolveWrittenType(syntax_.child(alias.syntax, 0)), syntax_[alias.syntax].modifiers);
   alias.type = written.type;
   alias.modifiers = written.modifiers & kCarried;
   alias.state = State::Resolved;

@@ -80,8 +80,8 @@ enum class TypeKind : uint8_t {
 };
 
 enum class Trait : uint8_t {
-  Dependent,  // It mentions a generic parameter.
-  Complete,   // The traits below and the extent are known.
+  Dependent,     // It mentions a generic parameter.
+  Complete,      // The traits below and the extent are known.
   HoldsPointer,  // Or an array reference.
   HoldsResource,
   HoldsBitField,
@@ -94,7 +94,7 @@ struct Extent {
   uint32_t scalars = 1;     // After flattening, in which a reference counts as one.
   uint32_t parts = 1;       // Itself and all that it holds, with one element standing for all of an array's.
   uint32_t references = 0;  // Among those parts.
-  uint32_t bytes = 0;  // With each scalar at its own alignment: sizeof, and the layout in a byte-address buffer.
+  uint32_t bytes = 0;       // With each scalar at its own alignment: sizeof, and the layout in a byte-address buffer.
   uint32_t alignment = 1;
 };
 

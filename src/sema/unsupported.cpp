@@ -18,7 +18,8 @@ constexpr Feature kFeatures[] = {
     {"ray queries", "RayQuery RaytracingAccelerationStructure RayDesc RAY_FLAG* COMMITTED_* CANDIDATE_*"},
     {"ray tracing shaders",
      "TraceRay ReportHit CallShader IgnoreHit AcceptHitAndEndSearch DispatchRays* WorldRay* ObjectRay* RayT* RayFlags "
-     "HitKind HIT_KIND_* InstanceID InstanceIndex GeometryIndex PrimitiveIndex ObjectToWorld* WorldToObject* BuiltInTri*"},
+     "HitKind HIT_KIND_* InstanceID InstanceIndex GeometryIndex PrimitiveIndex ObjectToWorld* WorldToObject* "
+     "BuiltInTri*"},
     {"descriptor heaps", "ResourceDescriptorHeap SamplerDescriptorHeap"},
     {"Direct3D 9 samplers", "sampler1D sampler2D sampler3D samplerCUBE texture tex1D* tex2D* tex3D* texCUBE*"},
     {"sparse residency", "CheckAccessFullyMapped"},

@@ -13,9 +13,9 @@ enum class Stage : uint8_t { Vertex, Pixel, Compute };
 
 // What changes the meaning of source text.
 struct LanguageOptions {
-  bool native16BitTypes = false;  // `half` and the minimum-precision types have 16 bits rather than 32.
-  bool rowMajor = false;          // The default order of matrices in buffers.
-  bool logical = false;           // Enforce Logical Mode.
+  bool native16BitTypes = false;    // `half` and the minimum-precision types have 16 bits rather than 32.
+  bool rowMajor = false;            // The default order of matrices in buffers.
+  bool logical = false;             // Enforce Logical Mode.
   uint32_t unboundedArraySize = 0;  // Zero: an array of resources must state its size.
 };
 
@@ -33,8 +33,8 @@ struct CodeOptions {
   Target target = Target::Vulkan10;
   Layout layout = Layout::Default;
   Bounds bounds = Bounds::Clamp;
-  uint32_t loopLimit = 0;           // Zero: none.
-  
+  uint32_t loopLimit = 0;  // Zero: none.
+
   bool robustResources = false;
   bool strictFloat = false;
   bool autoBind = false;
