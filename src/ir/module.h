@@ -87,7 +87,8 @@ enum class Op : uint8_t {
 };
 
 enum class Hint : uint8_t { None, Unroll, Loop, Flatten, Branch };
-enum class AtomicOp : uint8_t { Add, Min, Max, And, Or, Xor, Exchange, CompareExchange };
+// Min and Max go by the type of the memory; the last two read it as signed regardless.
+enum class AtomicOp : uint8_t { Add, Min, Max, And, Or, Xor, Exchange, CompareExchange, SignedMin, SignedMax };
 enum class BarrierFlag : uint8_t { GroupMemory, DeviceMemory, Synchronize };
 
 // The extra operands come in this order. Gradients is two; an Offset is constant except on a Gather.
@@ -149,7 +150,7 @@ enum class BuiltIn : uint8_t {
   NumSubgroups,
 };
 
-enum class GlobalFlag : uint8_t { ReadOnly, Coherent, Flat, NoPerspective, Centroid, Sample };
+enum class GlobalFlag : uint8_t { ReadOnly, Coherent, Aliased, Comparison, Flat, NoPerspective, Centroid, Sample };
 
 // Uniform, Buffer and PushConstant globals are a block, and Handle globals an image or a sampler. All but push
 // constants may instead be one array of those.

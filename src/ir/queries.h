@@ -25,6 +25,13 @@ constexpr Cooperation cooperationOf(Op op) {
   return isPrimitive(op) ? kPrimitiveCooperation[size_t(op)] : Cooperation::None;
 }
 
+// The comparison that gives the same with its operands swapped, and the one that gives the opposite for integers.
+constexpr Op mirrored(Op comparison) {
+  return comparison < Op::Less ? comparison : Op(uint8_t(Op::Less) + ((uint8_t(comparison) - uint8_t(Op::Less)) ^ 2));
+}
+constexpr Op negated(Op order) { return Op(uint8_t(Op::Less) + uint8_t(Op::GreaterEqual) - uint8_t(order)); }
+static_assert(mirrored(Op::LessEqual) == Op::GreaterEqual && negated(Op::LessEqual) == Op::Greater);
+
 inline Flags<SampleExtra> sampleExtrasOf(const Inst& inst) { return Flags<SampleExtra>::fromBits(inst.immediate); }
 inline Flags<BarrierFlag> barrierFlagsOf(const Inst& inst) { return Flags<BarrierFlag>::fromBits(inst.immediate); }
 
@@ -78,6 +85,12 @@ inline Value variableOf(const Module& module, Value address) {
 inline const Global* globalOf(const Module& module, Value address) {
   const Inst& variable = module[variableOf(module, address)];
   return variable.op == Op::Global ? &module.globals[GlobalId(variable.immediate)] : nullptr;
+}
+
+// Whether an invocation always reads the same from it.
+constexpr bool staysConstant(const Global& global) {
+  if (global.storage == Storage::Input) return global.builtIn != BuiltIn::HelperInvocation;
+  return global.storage == Storage::Handle || global.flags.has(GlobalFlag::ReadOnly);
 }
 
 constexpr bool hasBinding(Storage storage) {

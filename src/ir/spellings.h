@@ -46,11 +46,11 @@ inline constexpr Spelling kModeSpellings[] = {"early_tests", "post_depth_coverag
 inline constexpr Spelling kStorageSpellings[] = {
     "private", "group", "uniform", "buffer", "push_constant", "handle", "input", "output"};
 inline constexpr Spelling kGlobalFlagSpellings[] = {
-    "read_only", "coherent", "flat", "no_perspective", "centroid", "sample"};
+    "read_only", "coherent", "aliased", "comparison", "flat", "no_perspective", "centroid", "sample"};
 inline constexpr Spelling kInstFlagSpellings[] = {"precise", "uniform", "non_uniform"};
 inline constexpr Spelling kHintSpellings[] = {"", "unroll", "loop", "flatten", "branch"};
 inline constexpr Spelling kAtomicSpellings[] = {
-    "add", "min", "max", "and", "or", "xor", "exchange", "compare_exchange"};
+    "add", "min", "max", "and", "or", "xor", "exchange", "compare_exchange", "signed_min", "signed_max"};
 inline constexpr Spelling kBarrierSpellings[] = {"group_memory", "device_memory", "synchronize"};
 inline constexpr Spelling kSampleExtraSpellings[] = {"compare", "bias", "level", "gradients", "offset", "min_level"};
 // clang-format on

@@ -15,6 +15,8 @@ spv::Op atomicOpcode(ir::AtomicOp operation, Scalar scalar) {
     case ir::AtomicOp::Add: return spv::OpAtomicIAdd;
     case ir::AtomicOp::Min: return isSigned(scalar) ? spv::OpAtomicSMin : spv::OpAtomicUMin;
     case ir::AtomicOp::Max: return isSigned(scalar) ? spv::OpAtomicSMax : spv::OpAtomicUMax;
+    case ir::AtomicOp::SignedMin: return spv::OpAtomicSMin;
+    case ir::AtomicOp::SignedMax: return spv::OpAtomicSMax;
     case ir::AtomicOp::And: return spv::OpAtomicAnd;
     case ir::AtomicOp::Or: return spv::OpAtomicOr;
     case ir::AtomicOp::Xor: return spv::OpAtomicXor;
