@@ -1,4 +1,5 @@
 find_package(Catch2 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Vulkan REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp unit/*_test.cpp unit/*.c)
@@ -9,7 +10,8 @@ target_compile_definitions(shlc_tests PRIVATE SHLC_SOURCE_DIR="${PROJECT_SOURCE_
                                               SHLC_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 # The tests' own code takes far longer to optimize than to run.
 target_compile_options(shlc_tests PRIVATE -O0)
-target_link_libraries(shlc_tests PRIVATE shlc_cli shlc_internals Catch2::Catch2WithMain Threads::Threads Vulkan::Vulkan)
+target_link_libraries(shlc_tests PRIVATE shlc_cli shlc_internals Catch2::Catch2WithMain nlohmann_json::nlohmann_json
+                                         Threads::Threads Vulkan::Vulkan)
 add_dependencies(shlc_tests shlc_command)
 
 include(Catch)

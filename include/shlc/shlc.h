@@ -30,7 +30,7 @@ SHLC_API const char* shlc_version(void);
 typedef enum shlc_status SHLC_FIXED {
   SHLC_OK,
   SHLC_ERROR_SOURCE,    // The shader has errors or passes a limit; the diagnostics say which.
-  SHLC_ERROR_ARGUMENT,  // A setter was given a value or a name that it does not know, and changed nothing.
+  SHLC_ERROR_ARGUMENT,  // The call was given something that it cannot use, and changed nothing.
   SHLC_ERROR_MEMORY,
   SHLC_ERROR_INTERNAL,  // A fault in shlc, such as output that spirv-val refuses. A diagnostic describes it.
 } shlc_status;
@@ -64,6 +64,7 @@ typedef enum shlc_target SHLC_FIXED {
   SHLC_TARGET_VULKAN_1_1,
   SHLC_TARGET_VULKAN_1_2,
   SHLC_TARGET_VULKAN_1_3,
+  SHLC_TARGET_WEBGPU,  // SPIR-V as for Vulkan 1.1. Anything beyond core WebGPU is an error.
 } shlc_target;
 
 typedef enum shlc_layout SHLC_FIXED {
@@ -87,9 +88,10 @@ typedef enum shlc_flag SHLC_FIXED {
   SHLC_FLAG_STRICT_FLOAT,      // Flush denormals, and pass NaN through intrinsics.
   SHLC_FLAG_AUTO_BIND,         // Move a resource whose binding is taken to a free one.
   SHLC_FLAG_INVERT_Y,          // Negate the y of a vertex shader's position.
-  SHLC_FLAG_VALIDATE,          // Run spirv-val on the module. Starts on.
+  SHLC_FLAG_VALIDATE,          // Run spirv-val, if the library has it, and the safety verifier. Starts on.
   SHLC_FLAG_VALIDATE_IR,       // Check the compiler's own IR. Starts on in a build with assertions.
   SHLC_FLAG_COLOR,             // Put ANSI colours in the rendered diagnostics.
+  SHLC_FLAG_REFLECT,           // Describe each entry point; see reflection.h.
 } shlc_flag;
 
 typedef enum shlc_binding_class SHLC_FIXED {
@@ -144,6 +146,7 @@ SHLC_API shlc_status shlc_options_set_limit(shlc_options* options, const char* n
 SHLC_API void shlc_options_set_include_callback(shlc_options* options, shlc_include_callback callback, void* user);
 
 // ---- Results. One is immutable, outlives its compiler, and owns all that these functions return.
+// A NULL compiler gives a NULL result, whose status reads as SHLC_ERROR_MEMORY and whose log as empty.
 
 typedef struct shlc_result shlc_result;
 
@@ -197,14 +200,38 @@ typedef struct shlc_compiler shlc_compiler;
 SHLC_API shlc_compiler* shlc_compiler_create(void);
 SHLC_API void shlc_compiler_destroy(shlc_compiler* compiler);
 
-// Compiles the sources into one module. Each sees the declarations, but not the macros, of those before it.
+// Compiles the sources into one SPIR-V module. Each sees the declarations, but not the macros, of those before it.
 // `options` may be NULL for the defaults.
 SHLC_API shlc_result* shlc_compile(shlc_compiler* compiler, const shlc_source* sources, size_t count,
                                    const shlc_options* options);
 
+// ---- Modules: source that has been checked. One is immutable, so any number of threads may use it at once. Nothing
+// made from it refers to it afterwards.
+//
+// Checking reads the options for macros, includes and the language (16-bit types, matrix order, Logical Mode and the
+// size of unbounded arrays). Modules that are used together must agree on the language. Emitting reads the rest.
+
+typedef struct shlc_module shlc_module;
+
+// The module that shlc_check or shlc_link made, which the result owns. NULL unless the status is SHLC_OK.
+SHLC_API const shlc_module* shlc_result_module(const shlc_result* result);
+
+// Makes a module of `base`, which may be NULL, and the sources, which see its declarations. A function declared
+// without a body may get one from a later source or module.
+SHLC_API shlc_result* shlc_check(shlc_compiler* compiler, const shlc_module* base, const shlc_source* sources,
+                                 size_t count, const shlc_options* options);
+// Makes the module that the modules' sources would in this order, with those that they share taken once. The first
+// module is only copied, so put the largest there. The host is not asked for any file again.
+SHLC_API shlc_result* shlc_link(shlc_compiler* compiler, const shlc_module* const* modules, size_t count,
+                                const shlc_options* options);
+// Generates code for the entry points that the options choose, without checking anything again.
+SHLC_API shlc_result* shlc_emit(shlc_compiler* compiler, const shlc_module* module, const shlc_options* options);
+// As shlc_check and then shlc_emit, but faster, since no module is kept.
+SHLC_API shlc_result* shlc_compile_against(shlc_compiler* compiler, const shlc_module* base, const shlc_source* sources,
+                                           size_t count, const shlc_options* options);
+
 #ifdef __cplusplus
 }
 #endif
-#undef SHLC_FIXED
 
 #endif

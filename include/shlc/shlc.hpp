@@ -2,6 +2,7 @@
 // refused option (std::invalid_argument), a lack of memory and what the includer throws become exceptions.
 #pragma once
 
+#include <shlc/reflection.h>
 #include <shlc/shlc.h>
 
 #include <exception>
@@ -85,7 +86,7 @@ class Options {
   detail::Handle<shlc_options, shlc_options_destroy> handle_;
 };
 
-// The spans, views and diagnostics that it gives last as long as it does.
+// The spans, views, diagnostics and module that it gives last as long as it does.
 class Result {
  public:
   explicit Result(shlc_result* result) : handle_(result) {}
@@ -107,6 +108,11 @@ class Result {
     while (const char* next = shlc_result_included_file(get(), all.size())) all.emplace_back(next);
     return all;
   }
+
+  std::span<const shlc_entry_point> entryPoints() const {
+    return view<std::span<const shlc_entry_point>>(shlc_result_entry_points);
+  }
+  const shlc_module* module() const { return shlc_result_module(get()); }
 
   const shlc_result* get() const { return handle_.get(); }
 
@@ -133,17 +139,25 @@ class Compiler {
   }
 
   Result compileAll(std::span<const Source> sources, const Options& options = {}, const IncludeFinder& finder = {}) {
-    std::vector<shlc_source> views;
-    views.reserve(sources.size());
-    for (const Source& source : sources) views.push_back(view(source));
-    if (!finder) return Result(shlc_compile(get(), views.data(), views.size(), options.get()));
+    return read(shlc_compile_against, nullptr, sources, options, finder);
+  }
+  Result compileAgainst(const shlc_module* base, const Source& source, const Options& options = {},
+                        const IncludeFinder& finder = {}) {
+    return read(shlc_compile_against, base, {&source, 1}, options, finder);
+  }
 
-    Including including{finder, {}, {}};
-    const Options withCallback = options;  // NOLINT(performance-unnecessary-copy-initialization): changed in C.
-    shlc_options_set_include_callback(withCallback.get(), include, &including);
-    Result result(shlc_compile(get(), views.data(), views.size(), withCallback.get()));
-    if (including.thrown) std::rethrow_exception(including.thrown);
-    return result;
+  Result check(const Source& source, const Options& options = {}, const IncludeFinder& finder = {}) {
+    return checkAgainst(nullptr, source, options, finder);
+  }
+  Result checkAgainst(const shlc_module* base, const Source& source, const Options& options = {},
+                      const IncludeFinder& finder = {}) {
+    return read(shlc_check, base, {&source, 1}, options, finder);
+  }
+  Result link(const std::vector<const shlc_module*>& modules, const Options& options = {}) {
+    return Result(shlc_link(get(), modules.data(), modules.size(), options.get()));
+  }
+  Result emit(const shlc_module* module, const Options& options = {}) {
+    return Result(shlc_emit(get(), module, options.get()));
   }
 
   shlc_compiler* get() const { return handle_.get(); }
@@ -154,6 +168,21 @@ class Compiler {
     std::optional<Source> latest;
     std::exception_ptr thrown;  // Held back, since it may not cross the C interface.
   };
+
+  Result read(decltype(&shlc_check) call, const shlc_module* base, std::span<const Source> sources,
+              const Options& options, const IncludeFinder& finder) {
+    std::vector<shlc_source> views;
+    views.reserve(sources.size());
+    for (const Source& source : sources) views.push_back(view(source));
+    if (!finder) return Result(call(get(), base, views.data(), views.size(), options.get()));
+
+    Including including{finder, {}, {}};
+    const Options withCallback = options;  // NOLINT(performance-unnecessary-copy-initialization): changed in C.
+    shlc_options_set_include_callback(withCallback.get(), include, &including);
+    Result result(call(get(), base, views.data(), views.size(), withCallback.get()));
+    if (including.thrown) std::rethrow_exception(including.thrown);
+    return result;
+  }
 
   static shlc_source view(const Source& source) {
     return {source.name.c_str(), source.text.data(), source.text.size()};

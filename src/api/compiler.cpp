@@ -15,21 +15,45 @@ using namespace shlc;
 
 namespace {
 
-void compile(shlc_compiler& compiler, std::span<const shlc_source> sources, const shlc_options& options,
-             shlc_result& result) try {
+void fail(shlc_result& result, shlc_status status, std::string_view name, std::string message, bool color) {
+  Diagnostic diagnostic;
+  diagnostic.name = name;
+  diagnostic.message = std::move(message);
+  result.finish(status, {diagnostic}, color);
+}
+
+template <class Work>
+void attempt(shlc_compiler& compiler, const shlc_options& options, shlc_result& result, const Work& work) try {
   Pipeline& pipeline = compiler.pipeline ? *compiler.pipeline : compiler.pipeline.emplace();
-  pipeline.run(sources, options, result.output);
+  try {
+    work(pipeline, options, result.output);
+  } catch (const Abandoned&) {
+    // The error that ended the compile has been reported.
+  }
   const Diagnostics& diagnostics = pipeline.diagnostics();
   result.finish(diagnostics.failed() ? SHLC_ERROR_SOURCE : SHLC_OK, diagnostics.list(), options.color);
 } catch (const std::bad_alloc&) {
   throw;
+} catch (const Misuse& misuse) {
+  fail(result, SHLC_ERROR_ARGUMENT, "invalid-argument", misuse.what(), options.color);
 } catch (const std::exception& fault) {
   compiler.pipeline.reset();
-  Diagnostic diagnostic;
-  diagnostic.name = "internal-error";
-  diagnostic.file = !sources.empty() && sources.back().name != nullptr ? sources.back().name : "";
-  diagnostic.message = fmt::format("internal error, a fault in shlc and not in the shader: {}", fault.what());
-  result.finish(SHLC_ERROR_INTERNAL, {diagnostic}, options.color);
+  fail(result, SHLC_ERROR_INTERNAL, "internal-error",
+       fmt::format("internal error, a fault in shlc and not in the shader: {}", fault.what()), options.color);
+}
+
+template <class Work>
+shlc_result* call(shlc_compiler* compiler, const shlc_options* options, const Work& work) {
+  auto* result = compiler != nullptr ? new (std::nothrow) shlc_result : nullptr;
+  if (result == nullptr) return nullptr;
+  const shlc_options defaults;
+  try {
+    attempt(*compiler, options != nullptr ? *options : defaults, *result, work);
+  } catch (const std::bad_alloc&) {
+    compiler->pipeline.reset();
+    *result = {.status = SHLC_ERROR_MEMORY};
+  }
+  return result;
 }
 
 }  // namespace
@@ -42,14 +66,32 @@ void shlc_compiler_destroy(shlc_compiler* compiler) { delete compiler; }
 
 shlc_result* shlc_compile(shlc_compiler* compiler, const shlc_source* sources, size_t count,
                           const shlc_options* options) {
-  auto* result = new (std::nothrow) shlc_result;
-  if (result == nullptr) return nullptr;
-  const shlc_options defaults;
-  try {
-    compile(*compiler, {sources, count}, options != nullptr ? *options : defaults, *result);
-  } catch (const std::bad_alloc&) {
-    compiler->pipeline.reset();
-    *result = {.status = SHLC_ERROR_MEMORY};
-  }
-  return result;
+  return shlc_compile_against(compiler, nullptr, sources, count, options);
+}
+
+shlc_result* shlc_compile_against(shlc_compiler* compiler, const shlc_module* base, const shlc_source* sources,
+                                  size_t count, const shlc_options* options) {
+  return call(compiler, options, [&](Pipeline& pipeline, const shlc_options& chosen, Output& output) {
+    pipeline.compile(base, {sources, count}, chosen, output);
+  });
+}
+
+shlc_result* shlc_check(shlc_compiler* compiler, const shlc_module* base, const shlc_source* sources, size_t count,
+                        const shlc_options* options) {
+  return call(compiler, options, [&](Pipeline& pipeline, const shlc_options& chosen, Output& output) {
+    pipeline.makeModule(base, {sources, count}, chosen, output);
+  });
+}
+
+shlc_result* shlc_link(shlc_compiler* compiler, const shlc_module* const* modules, size_t count,
+                       const shlc_options* options) {
+  return call(compiler, options, [&](Pipeline& pipeline, const shlc_options& chosen, Output& output) {
+    pipeline.link({modules, count}, chosen, output);
+  });
+}
+
+shlc_result* shlc_emit(shlc_compiler* compiler, const shlc_module* module, const shlc_options* options) {
+  return call(compiler, options, [&](Pipeline& pipeline, const shlc_options& chosen, Output& output) {
+    pipeline.emitModule(module, chosen, output);
+  });
 }

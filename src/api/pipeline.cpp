@@ -8,41 +8,54 @@
 #include "ir/validate.h"
 #include "lower/lower.h"
 #include "parser/parser.h"
+#include "reflect/webgpu.h"
 #include "sema/check.h"
 
 namespace shlc {
 namespace {
 
 std::string_view nameOf(const shlc_source& source) { return source.name != nullptr ? source.name : ""; }
+std::string_view textOf(const shlc_source& source) { return {source.text, source.size}; }
+
+const shlc_module& required(const shlc_module* module) {
+  if (module == nullptr) throw Misuse("the module is null");
+  return *module;
+}
+
+void requireSameLanguage(const LanguageOptions& first, const LanguageOptions& second) {
+  if (first == second) return;
+  throw Misuse(
+      "modules that are used together must agree on 16-bit types, matrix order, Logical Mode and the size of unbounded "
+      "arrays");
+}
 
 }  // namespace
 
-void Pipeline::run(std::span<const shlc_source> sources, const shlc_options& options, Output& output) try {
+// Each stage of the front end goes on after the mistakes of the one before.
+void Pipeline::compile(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
+                       Output& output) {
   begin(options);
-  for (const shlc_source& source : sources) read(source, output);
-  if (!diagnostics_.failed() && options.output != SHLC_OUTPUT_PREPROCESSED) generate(program_, output);
-} catch (const Abandoned&) {
-  // The error that ended the compile has been reported.
-}
-
-// Adds a source to the program. Each stage goes on after the mistakes of the one before.
-void Pipeline::read(const shlc_source& source, Output& output) {
-  const Preprocessed tokens = preprocess(source, output);
-  if (options_->output == SHLC_OUTPUT_PREPROCESSED) {
-    const SyntaxTree& syntax = program_.syntax;
-    output.text += printPreprocessed(tokens, syntax.sources, syntax.names, syntax.tokens);
-  } else {
-    check(parse(tokens));
+  if (base != nullptr) startFrom(*base);
+  const SyntaxTree& syntax = work_.program.syntax;
+  for (const shlc_source& source : sources) {
+    const Preprocessed tokens = preprocess(source, output);
+    if (options.output == SHLC_OUTPUT_PREPROCESSED) {
+      output.text += printPreprocessed(tokens, syntax.sources, syntax.names, syntax.tokens);
+    } else {
+      check(parse(tokens));
+    }
   }
+  if (!diagnostics_.failed() && options.output != SHLC_OUTPUT_PREPROCESSED) generate(work_.program, output);
 }
 
-// Makes a module from a program that has no errors, which it only reads.
+// Makes code from a program that has no errors, which it only reads.
 void Pipeline::generate(const sema::Program& program, Output& output) {
   lower(program);
   if (diagnostics_.failed()) return;
   validateIr(program);
   sweep();
   checkUniformity(program);
+  if (options_->webGpu) reflect::fitToWebGpu(module_, program.syntax, diagnostics_);
   if (diagnostics_.failed()) return;
   validateIr(program);
   if (options_->output == SHLC_OUTPUT_IR) {
@@ -52,33 +65,93 @@ void Pipeline::generate(const sema::Program& program, Output& output) {
   emit(program, output);
   if (diagnostics_.failed()) return;
   if (options_->validate) validateSpirv(output);
-  if (options_->output == SHLC_OUTPUT_ASSEMBLY) {
-    output.text = tools_.disassemble(std::exchange(output.words, {}), output.target);
+  if (options_->reflect) {
+    const reflect::Emitted emitted{output.words, output.target, options_->code, options_->webGpu};
+    output.reflection = reflect::reflect(module_, program.syntax.names, emitted, diagnostics_);
   }
+  if (options_->output == SHLC_OUTPUT_ASSEMBLY) disassemble(output);
+}
+
+void Pipeline::makeModule(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
+                          Output& output) {
+  begin(options);
+  if (base != nullptr) startFrom(*base);
+  for (const shlc_source& source : sources) {
+    const auto unit = std::make_shared<Unit>(nameOf(source), textOf(source), preprocessOptions(output));
+    check(parse(preprocess(unit->name(), unit->text(), unit->recording())));
+    work_.units.push_back(unit);
+  }
+  keepModule(output);
+}
+
+void Pipeline::link(std::span<const shlc_module* const> modules, const shlc_options& options, Output& output) {
+  if (modules.empty()) throw Misuse("there are no modules to link");
+  begin(options);
+  work_ = required(modules.front());
+  for (const shlc_module* module : modules.subspan(1)) {
+    requireSameLanguage(required(module).language, work_.language);
+    for (const std::shared_ptr<const Unit>& unit : module->units) {
+      if (std::find(work_.units.begin(), work_.units.end(), unit) != work_.units.end()) continue;
+      check(parse(preprocess(unit->name(), unit->text(), unit->replaying())));
+      work_.units.push_back(unit);
+    }
+  }
+  keepModule(output);
+}
+
+void Pipeline::emitModule(const shlc_module* module, const shlc_options& options, Output& output) {
+  if (options.output == SHLC_OUTPUT_PREPROCESSED) throw Misuse("a module cannot be emitted as preprocessed source");
+  begin(options, required(module));
+  generate(module->program, output);
 }
 
 void Pipeline::begin(const shlc_options& options) {
+  begin(options, work_);
+  work_.program.clear();
+  work_.language = options.language;
+  work_.pragmaStage.reset();
+  work_.units.clear();
+}
+
+void Pipeline::begin(const shlc_options& options, const shlc_module& subject) {
   options_ = &options;
-  pragmaStage_.reset();
+  subject_ = &subject;
   limits_ = options.limits;
-  diagnostics_.reset(program_.syntax.sources, limits_);
+  diagnostics_.reset(subject.program.syntax.sources, limits_);
   diagnostics_.setWarningOptions(options.warnings);
-  program_.clear();
+}
+
+void Pipeline::startFrom(const shlc_module& base) {
+  requireSameLanguage(base.language, work_.language);
+  work_ = base;
+}
+
+// A copy has no spare capacity, and leaves this one's for the next compile.
+void Pipeline::keepModule(Output& output) const {
+  if (!diagnostics_.failed()) output.module = std::make_unique<const shlc_module>(work_);
 }
 
 Preprocessed Pipeline::preprocess(const shlc_source& source, Output& output) {
+  return preprocess(nameOf(source), textOf(source), preprocessOptions(output));
+}
+
+Preprocessed Pipeline::preprocess(std::string_view name, std::string_view text, const PreprocessOptions& options) {
+  SyntaxTree& syntax = work_.program.syntax;
+  Preprocessed tokens =
+      preprocessor_.run(name, text, options, syntax.sources, syntax.names, syntax.tokens, diagnostics_);
+  if (tokens.stage) work_.pragmaStage = tokens.stage;
+  return tokens;
+}
+
+PreprocessOptions Pipeline::preprocessOptions(Output& output) const {
   PreprocessOptions options{.macros = options_->macros,
                             .stage = options_->code.stage ? options_->code.stage : options_->fallbackStage,
                             .target = options_->code.target,
                             .native16BitTypes = options_->language.native16BitTypes};
   if (options_->include != nullptr) {
-    options.include = [&](const IncludeRequest& request) { return askHost(request, output.includedFiles); };
+    options.include = [this, &output](const IncludeRequest& request) { return askHost(request, output.includedFiles); };
   }
-  SyntaxTree& syntax = program_.syntax;
-  Preprocessed tokens = preprocessor_.run(nameOf(source), {source.text, source.size}, options, syntax.sources,
-                                          syntax.names, syntax.tokens, diagnostics_);
-  if (tokens.stage) pragmaStage_ = tokens.stage;
-  return tokens;
+  return options;
 }
 
 // Lists each file as it is found, so that a host learns what to watch even from a compile that is abandoned.
@@ -90,14 +163,14 @@ IncludeResult Pipeline::askHost(const IncludeRequest& request, std::vector<std::
   if (!options_->include(options_->includeUser, &include, &found)) return {};
   if (std::find(included.begin(), included.end(), nameOf(found)) == included.end())
     included.emplace_back(nameOf(found));
-  return {std::make_shared<const SourceText>(nameOf(found), std::string_view(found.text, found.size))};
+  return {std::make_shared<const SourceText>(nameOf(found), textOf(found))};
 }
 
 SyntaxId Pipeline::parse(const Preprocessed& tokens) {
-  return shlc::parse(program_.syntax, tokens.first, diagnostics_);
+  return shlc::parse(work_.program.syntax, tokens.first, diagnostics_);
 }
 
-void Pipeline::check(SyntaxId declarations) { sema::check(program_, declarations, options_->language, diagnostics_); }
+void Pipeline::check(SyntaxId declarations) { sema::check(work_.program, declarations, work_.language, diagnostics_); }
 
 void Pipeline::lower(const sema::Program& program) {
   module_.clear();
@@ -107,7 +180,8 @@ void Pipeline::lower(const sema::Program& program) {
 // The host's options, with what depends on the stage settled.
 CodeOptions Pipeline::codeOptions() {
   CodeOptions code = options_->code;
-  if (!code.stage) code.stage = pragmaStage_ ? pragmaStage_ : options_->fallbackStage;
+  code.declareUnused = options_->reflect;
+  if (!code.stage) code.stage = subject_->pragmaStage ? subject_->pragmaStage : options_->fallbackStage;
   for (const auto& [stage, kind, base] : options_->bindingBases) {
     if (!stage || stage == code.stage) {
       code.bindingBases[size_t(kind)] = base;
@@ -121,7 +195,7 @@ CodeOptions Pipeline::codeOptions() {
 void Pipeline::sweep() { sweeper_.sweep(module_); }
 
 void Pipeline::checkUniformity(const sema::Program& program) {
-  uniformity_.check(module_, program.syntax, options_->language.logical, diagnostics_);
+  uniformity_.check(module_, program.syntax, subject_->language.logical, diagnostics_);
 }
 
 void Pipeline::emit(const sema::Program& program, Output& output) {
@@ -133,10 +207,20 @@ void Pipeline::validateIr(const sema::Program& program) const {
   if (const auto breach = ir::validate(module_, program.syntax.names)) throw std::logic_error("invalid IR: " + *breach);
 }
 
-void Pipeline::validateSpirv(const Output& output) {
+void Pipeline::validateSpirv([[maybe_unused]] const Output& output) {
+#if SHLC_SPIRV_TOOLS
   if (const auto objection = tools_.validate(output.words, output.target, options_->code.layout)) {
     throw std::logic_error("spirv-val refuses the output: " + *objection);
   }
+#endif
+}
+
+void Pipeline::disassemble([[maybe_unused]] Output& output) {
+#if SHLC_SPIRV_TOOLS
+  output.text = tools_.disassemble(std::exchange(output.words, {}), output.target);
+#else
+  throw Misuse("this build of shlc cannot write assembly, since it lacks SPIRV-Tools");
+#endif
 }
 
 }  // namespace shlc

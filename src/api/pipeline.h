@@ -4,7 +4,9 @@
 #include <shlc/shlc.h>
 
 #include <span>
+#include <stdexcept>
 
+#include "api/module.h"
 #include "api/result.h"
 #include "api/settings.h"
 #include "ir/module.h"
@@ -18,14 +20,24 @@
 
 namespace shlc {
 
+struct Misuse : std::runtime_error {
+  using runtime_error::runtime_error;
+};
+
 class Pipeline {
  public:
-  // Mistakes in the sources go to diagnostics(). Throws std::logic_error on finding a fault in the compiler itself.
-  void run(std::span<const shlc_source> sources, const shlc_options& options, Output& output);
+  // One for each call of the C API. Mistakes in the sources go to diagnostics(), and some then throw Abandoned. A bad
+  // argument throws Misuse, and a fault in the compiler itself std::logic_error.
+  void compile(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
+               Output& output);
+  void makeModule(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
+                  Output& output);
+  void link(std::span<const shlc_module* const> modules, const shlc_options& options, Output& output);
+  void emitModule(const shlc_module* module, const shlc_options& options, Output& output);
 
   const Diagnostics& diagnostics() const { return diagnostics_; }
 
-  // The steps of run(), for timing them apart. Each may throw Abandoned. `options` must outlast them.
+  // The steps of compile(), for timing them apart. Each may throw Abandoned. `options` must outlast them.
   void begin(const shlc_options& options);
   Preprocessed preprocess(const shlc_source& source, Output& output);
   SyntaxId parse(const Preprocessed& tokens);
@@ -37,27 +49,35 @@ class Pipeline {
   void validateSpirv(const Output& output);
 
   // The sources checked so far.
-  const sema::Program& program() const { return program_; }
+  const sema::Program& program() const { return work_.program; }
 
  private:
-  void read(const shlc_source& source, Output& output);
-  void generate(const sema::Program& program, Output& output);
-  void validateIr(const sema::Program& program) const;
+  void begin(const shlc_options& options, const shlc_module& subject);
+  void startFrom(const shlc_module& base);
+  PreprocessOptions preprocessOptions(Output& output) const;
   IncludeResult askHost(const IncludeRequest& request, std::vector<std::string>& included) const;
+  Preprocessed preprocess(std::string_view name, std::string_view text, const PreprocessOptions& options);
+  void keepModule(Output& output) const;
+
+  void generate(const sema::Program& program, Output& output);
   CodeOptions codeOptions();
+  void validateIr(const sema::Program& program) const;
+  void disassemble(Output& output);
 
   const shlc_options* options_ = nullptr;
-  std::optional<Stage> pragmaStage_;
   Limits limits_;
-  sema::Program program_;
-  Diagnostics diagnostics_{program_.syntax.sources, limits_};
+  shlc_module work_;                      // What is being checked.
+  const shlc_module* subject_ = nullptr;  // What code is made from: that, or the host's module.
+  Diagnostics diagnostics_{work_.program.syntax.sources, limits_};
   ir::Module module_;
 
   Preprocessor preprocessor_;
   ir::Sweeper sweeper_;
   ir::UniformityChecker uniformity_;
   spirv::Emitter emitter_;
+#if SHLC_SPIRV_TOOLS
   spirv::Tools tools_;
+#endif
 };
 
 }  // namespace shlc

@@ -33,14 +33,14 @@ void shlc_result::finish(shlc_status outcome, std::vector<Diagnostic> reported, 
     for (const Remark& note : diagnostic.notes) views.push_back(view(note, Severity::Note, ""));
   }
   status = outcome;
-  if (status == SHLC_OK) return;
-  output.words.clear();
-  output.text.clear();
+  if (status != SHLC_OK) output = {.includedFiles = std::move(output.includedFiles)};
 }
 
 void shlc_result_destroy(shlc_result* result) { delete result; }
 
-shlc_status shlc_result_status(const shlc_result* result) { return result->status; }
+shlc_status shlc_result_status(const shlc_result* result) {
+  return result != nullptr ? result->status : SHLC_ERROR_MEMORY;
+}
 
 const uint32_t* shlc_result_words(const shlc_result* result, size_t* count) {
   return contents(result->output.words, count);
@@ -50,7 +50,9 @@ const char* shlc_result_text(const shlc_result* result, size_t* size) { return c
 
 shlc_target shlc_result_target(const shlc_result* result) { return shlc_target(result->output.target); }
 
-const char* shlc_result_log(const shlc_result* result, size_t* size) { return contents(result->log, size); }
+const char* shlc_result_log(const shlc_result* result, size_t* size) {
+  return contents(result != nullptr ? result->log : std::string_view(""), size);
+}
 
 const shlc_diagnostic* shlc_result_diagnostic(const shlc_result* result, size_t index) {
   return index < result->views.size() ? &result->views[index] : nullptr;
@@ -60,3 +62,10 @@ const char* shlc_result_included_file(const shlc_result* result, size_t index) {
   const std::vector<std::string>& files = result->output.includedFiles;
   return index < files.size() ? files[index].c_str() : nullptr;
 }
+
+const shlc_entry_point* shlc_result_entry_points(const shlc_result* result, size_t* count) {
+  const reflect::Reflection* reflection = result->output.reflection.get();
+  return contents(reflection != nullptr ? reflection->entryPoints : std::span<const shlc_entry_point>(), count);
+}
+
+const shlc_module* shlc_result_module(const shlc_result* result) { return result->output.module.get(); }

@@ -3,9 +3,12 @@
 
 #include <shlc/shlc.h>
 
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "api/module.h"
+#include "reflect/reflect.h"
 #include "support/diagnostics.h"
 #include "support/options.h"
 
@@ -17,12 +20,14 @@ struct Output {
   std::string text;
   Target target = Target::Vulkan10;
   std::vector<std::string> includedFiles;
+  std::unique_ptr<const reflect::Reflection> reflection;
+  std::unique_ptr<const shlc_module> module;
 };
 
 }  // namespace shlc
 
 struct shlc_result {
-  // Keeps the diagnostics, and drops any words or text unless the status is SHLC_OK.
+  // Keeps the diagnostics, and drops all output but the included files unless the status is SHLC_OK.
   void finish(shlc_status outcome, std::vector<shlc::Diagnostic> reported, bool color);
 
   shlc_status status = SHLC_ERROR_MEMORY;

@@ -39,6 +39,7 @@ bool* findFlag(shlc_options& options, shlc_flag flag) {
     case SHLC_FLAG_VALIDATE: return &options.validate;
     case SHLC_FLAG_VALIDATE_IR: return &options.validateIr;
     case SHLC_FLAG_COLOR: return &options.color;
+    case SHLC_FLAG_REFLECT: return &options.reflect;
   }
   return nullptr;
 }
@@ -74,7 +75,10 @@ shlc_status shlc_options_set_fallback_stage(shlc_options* options, shlc_stage st
 }
 
 shlc_status shlc_options_set_target(shlc_options* options, shlc_target target) {
-  return changeIf(target <= SHLC_TARGET_VULKAN_1_3, [&] { options->code.target = Target(target); });
+  return changeIf(target <= SHLC_TARGET_WEBGPU, [&] {
+    options->webGpu = target == SHLC_TARGET_WEBGPU;
+    options->code.target = options->webGpu ? Target::Vulkan11 : Target(target);
+  });
 }
 
 shlc_status shlc_options_set_layout(shlc_options* options, shlc_layout layout) {

@@ -28,6 +28,8 @@ struct shlc_options {
   shlc::Limits limits;
   shlc_include_callback include = nullptr;
   void* includeUser = nullptr;
+  bool webGpu = false;
+  bool reflect = false;
   bool color = false;
   bool validate = true;
 #ifdef NDEBUG

@@ -92,13 +92,18 @@ class Parser {
       command_.wordFormat = choose<WordFormat>(
           name, {{"bin", WordFormat::Binary}, {"c", WordFormat::Initializer}, {"num", WordFormat::Numbers}});
     });
-    flags_.add("--target-env=vulkan1.N", "1.0 (the default) to 1.3; raised if the shader needs more",
-               [this](Value name) {
+    flags_.add("--reflect FILE", "Describe the entry points and their bindings, in JSON", [this](Value path) {
+      command_.reflectionPath = path;
+      options().flag(SHLC_FLAG_REFLECT);
+    });
+    flags_.add("--target-env=vulkan1.N|webgpu",
+               "1.0 (the default) to 1.3, raised if the shader needs more; or core WebGPU", [this](Value name) {
                  options().target(target_ = choose<shlc_target>(name, {{"vulkan", SHLC_TARGET_VULKAN_1_0},
                                                                        {"vulkan1.0", SHLC_TARGET_VULKAN_1_0},
                                                                        {"vulkan1.1", SHLC_TARGET_VULKAN_1_1},
                                                                        {"vulkan1.2", SHLC_TARGET_VULKAN_1_2},
-                                                                       {"vulkan1.3", SHLC_TARGET_VULKAN_1_3}}));
+                                                                       {"vulkan1.3", SHLC_TARGET_VULKAN_1_3},
+                                                                       {"webgpu", SHLC_TARGET_WEBGPU}}));
                });
     addSwitch("-finvert-y", "Negate the y of a vertex shader's position", SHLC_FLAG_INVERT_Y);
     addSwitch("--no-validate", "Do not run spirv-val on the module", SHLC_FLAG_VALIDATE, false);
@@ -173,6 +178,10 @@ class Parser {
                [this](Value setting) { options().warning("-W" + setting); });
     flags_.add("-fcolor-diagnostics", "Use colour, even off a terminal", [this] { command_.color = true; });
     flags_.add("-fno-color-diagnostics", "Use no colour", [this] { command_.color = false; });
+    flags_.add("-fdiagnostics-format=text|json", "Print diagnostics for people, or as one JSON array",
+               [this](Value name) {
+                 command_.jsonDiagnostics = choose<bool>(name, {{"text", false}, {"json", true}});
+               });
     const auto help = [this] { command_.answer = std::string(kIntroduction) + flags_.help(); };
     flags_.add("-h", "", help);
     flags_.add("--help", "Print this", help);
@@ -245,10 +254,14 @@ class Parser {
       if (command_.dependencies == Dependencies::None) throw Failure("-MF and -MT need -M or -MD");
       if (several) throw Failure("-MF and -MT cannot serve several files");
     }
+    if (!command_.reflectionPath.empty()) {
+      if (several) throw Failure("--reflect cannot serve several files");
+      if (command_.output > SHLC_OUTPUT_ASSEMBLY) throw Failure("--reflect applies only to SPIR-V");
+    }
     if (command_.wordFormat != WordFormat::Binary && command_.output != SHLC_OUTPUT_SPIRV) {
       throw Failure("-mfmt applies only to binary SPIR-V");
     }
-    constexpr std::string_view kSpirvOfTarget[] = {"spv1.0", "spv1.3", "spv1.5", "spv1.6"};
+    constexpr std::string_view kSpirvOfTarget[] = {"spv1.0", "spv1.3", "spv1.5", "spv1.6", "spv1.3"};
     if (!spirvVersion_.empty() && spirvVersion_ != kSpirvOfTarget[target_]) {
       throw Failure("--target-spv={} is not supported: --target-env decides the version, here {}", spirvVersion_,
                     kSpirvOfTarget[target_]);

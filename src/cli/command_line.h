@@ -26,10 +26,12 @@ struct Command {
   Options options;
   std::vector<std::string> includeFolders;
   std::optional<bool> color;  // Unset: on a terminal.
+  bool jsonDiagnostics = false;
 
   shlc_output output = SHLC_OUTPUT_SPIRV;
   bool separately = false;  // Each input has its own output, rather than all making one module.
   std::string outputPath;
+  std::string reflectionPath;
   WordFormat wordFormat = WordFormat::Binary;
   unsigned jobs = 0;  // Zero: one for each processor.
 

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "cli/command_line.h"
+#include "cli/reporter.h"
 
 namespace shlc::cli {
 
-// Whether every job succeeded. One that fails does not stop the others.
-bool run(const Command& command);
+// A job that fails does not stop the others. Throws Failure.
+void run(const Command& command, Reporter& reporter);
 
 }  // namespace shlc::cli

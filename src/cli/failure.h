@@ -16,10 +16,9 @@ class Failure : public std::runtime_error {
       : std::runtime_error(fmt::format(format, std::forward<Args>(args)...)) {}
 };
 
-// The line that the command prints for a Failure or any other exception.
+// The message for a Failure or any other exception.
 inline std::string describe(const std::exception& error) {
-  const bool noMemory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-  return fmt::format("shlc: error: {}\n", noMemory ? "out of memory" : error.what());
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }
 
 }  // namespace shlc::cli

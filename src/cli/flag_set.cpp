@@ -27,7 +27,7 @@ void FlagSet::add(std::string_view usage, std::string_view help, Action action) 
   const std::string name(usage.substr(0, usage.find_first_of(" =")));
   CLI::Option* option = name == usage ? app_.add_flag(twoDashes(name)) : app_.add_option(twoDashes(name));
   flags_[option->take_all()] = {name, std::move(action)};
-  if (!help.empty()) help_ += fmt::format("  {:<34} {}\n", usage, help);
+  if (!help.empty()) help_ += fmt::format("  {:<33}  {}\n", usage, help);
 }
 
 void FlagSet::add(std::string_view usage, std::string_view help, const std::function<void()>& action) {

@@ -6,6 +6,7 @@
 #include "cli/files.h"
 #include "cli/formats.h"
 #include "cli/include_search.h"
+#include "cli/json.h"
 #include "cli/stages.h"
 
 namespace shlc::cli {
@@ -16,6 +17,23 @@ std::string moduleName(const Command& command, const Input& input) {
   std::filesystem::path name = std::filesystem::path(input.path).filename();
   if (!isStageExtension(name.extension().string())) name.replace_extension();
   return name.string() + (command.output == SHLC_OUTPUT_ASSEMBLY ? ".spvasm" : ".spv");
+}
+
+std::string outputPath(const Command& command, const Input& input) {
+  if (!command.outputPath.empty()) return command.outputPath;
+  if (command.output == SHLC_OUTPUT_PREPROCESSED || command.output == SHLC_OUTPUT_IR) return "-";
+  return command.separately ? moduleName(command, input) : "a.spv";
+}
+
+// The file that a dependency rule is about.
+std::string ruleSubject(const Command& command, const Input& input) {
+  const bool named = !command.outputPath.empty() && command.outputPath != "-";
+  return named && command.dependencies == Dependencies::Beside ? command.outputPath : moduleName(command, input);
+}
+
+std::string rulePath(const Command& command, const Input& input) {
+  if (!command.dependencyPath.empty()) return command.dependencyPath;
+  return command.dependencies == Dependencies::Beside ? ruleSubject(command, input) + ".d" : outputPath(command, input);
 }
 
 void deliver(const std::string& path, const std::string& bytes, JobReport& report) {
@@ -34,21 +52,20 @@ void deliverDependencies(const Command& command, std::span<const Input> inputs, 
   }
   for (const std::string_view file : result.includedFiles()) files.push_back(file);
 
-  const bool beside = command.dependencies == Dependencies::Beside;
-  const bool named = beside && !command.outputPath.empty() && command.outputPath != "-";
-  const std::string module = named ? command.outputPath : moduleName(command, inputs.back());
-  const std::string target = command.dependencyTarget.empty() ? escapeForMake(module) : command.dependencyTarget;
-  std::string path = command.dependencyPath;
-  if (path.empty()) path = beside ? module + ".d" : outputPath(command, inputs.back());
-  deliver(path, formatRule(target, files), report);
+  const Input& last = inputs.back();
+  const std::string target =
+      command.dependencyTarget.empty() ? escapeForMake(ruleSubject(command, last)) : command.dependencyTarget;
+  deliver(rulePath(command, last), formatRule(target, files), report);
 }
 
 }  // namespace
 
-std::string outputPath(const Command& command, const Input& input) {
-  if (!command.outputPath.empty()) return command.outputPath;
-  if (command.output == SHLC_OUTPUT_PREPROCESSED || command.output == SHLC_OUTPUT_IR) return "-";
-  return command.separately ? moduleName(command, input) : "a.spv";
+std::vector<std::string> writtenPaths(const Command& command, const Input& input) {
+  std::vector<std::string> paths;
+  if (command.dependencies != Dependencies::Only) paths.push_back(outputPath(command, input));
+  if (command.dependencies != Dependencies::None) paths.push_back(rulePath(command, input));
+  if (!command.reflectionPath.empty()) paths.push_back(command.reflectionPath);
+  return paths;
 }
 
 std::vector<Source> readSources(std::span<const Input> inputs) {
@@ -74,20 +91,20 @@ Result compileSources(Compiler& compiler, const Command& command, std::span<cons
 JobReport runJob(Compiler& compiler, const Command& command, std::span<const Input> inputs) {
   JobReport report;
   try {
-    const Result result = compileSources(compiler, command, inputs, readSources(inputs));
-    report.log = result.log();
+    const Result& result = report.result.emplace(compileSources(compiler, command, inputs, readSources(inputs)));
     if (result.status() == SHLC_ERROR_MEMORY) throw std::bad_alloc();
     if (!result) return report;
 
+    // The module comes last, so that a build which finds it new finds the rest new too.
+    if (!command.reflectionPath.empty()) deliver(command.reflectionPath, reflectionJson(result.entryPoints()), report);
     if (command.dependencies != Dependencies::None) deliverDependencies(command, inputs, result, report);
     if (command.dependencies != Dependencies::Only) {
       const bool isText = command.output != SHLC_OUTPUT_SPIRV;
       deliver(outputPath(command, inputs.back()),
               isText ? std::string(result.text()) : formatWords(result.words(), command.wordFormat), report);
     }
-    report.succeeded = true;
   } catch (const std::exception& error) {
-    report.log += describe(error);
+    report.failure = describe(error);
   }
   return report;
 }

@@ -1,6 +1,7 @@
 // One compile: from input files to an output file.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,15 +19,15 @@ Result compileSources(Compiler& compiler, const Command& command, std::span<cons
 
 // What a job leaves for the standard streams, which are written in the order of the files.
 struct JobReport {
-  bool succeeded = false;
+  std::optional<Result> result;  // Unset if it did not get as far as compiling.
+  std::string failure;           // What went wrong outside the compiler.
   std::string output;
-  std::string log;
 };
 
 // Compiles the inputs and writes the files that the command asks for.
 JobReport runJob(Compiler& compiler, const Command& command, std::span<const Input> inputs);
 
-// Where the output goes of the job whose last input is `input`.
-std::string outputPath(const Command& command, const Input& input);
+// Every file that the job whose last input is `input` writes.
+std::vector<std::string> writtenPaths(const Command& command, const Input& input);
 
 }  // namespace shlc::cli

@@ -1,7 +1,4 @@
-#include <unistd.h>
-
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 
 #include "cli/command_line.h"
@@ -11,29 +8,32 @@
 
 namespace {
 
-bool terminalShowsColor() {
-  const char* terminal = std::getenv("TERM");
+using namespace shlc::cli;
+
+bool showsColor() {
   const char* refusal = std::getenv("NO_COLOR");
-  return isatty(STDERR_FILENO) != 0 && terminal != nullptr && std::string_view(terminal) != "dumb" &&
-         (refusal == nullptr || *refusal == '\0');
+  return onTerminal() && (refusal == nullptr || *refusal == '\0');
+}
+
+void obey(Command command, Reporter& reporter) {
+  if (!command.answer.empty()) return writeFile("-", command.answer);
+  if (command.jsonDiagnostics) reporter.useJson();
+  command.options.flag(SHLC_FLAG_COLOR, command.color.value_or(showsColor()));
+  run(command, reporter);
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  using namespace shlc::cli;
+int main(int argc, char** argv) {
   // A closed pipe or a limit on file size then fails the write, which is reported, rather than ending the process.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  Command command = parseCommandLine(std::vector<std::string>(argv + 1, argv + argc));
-  if (!command.answer.empty()) {
-    writeFile("-", command.answer);
-    return EXIT_SUCCESS;
+  Reporter reporter;
+  try {
+    obey(parseCommandLine(std::vector<std::string>(argv + 1, argv + argc)), reporter);
+  } catch (const std::exception& error) {
+    reporter.add({.failure = describe(error)});
   }
-  command.options.flag(SHLC_FLAG_COLOR, command.color.value_or(terminalShowsColor()));
-  return run(command) ? EXIT_SUCCESS : EXIT_FAILURE;
-} catch (const std::exception& error) {
-  std::fputs(shlc::cli::describe(error).c_str(), stderr);
-  return EXIT_FAILURE;
+  return reporter.finish() ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -20,6 +20,7 @@
   X(blocks, 8192, "blocks in a function")                                         \
   X(invocationBytes, 4U << 20, "bytes of arrays and statics for each invocation") \
   X(groupBytes, 256U << 10, "bytes of group memory")                              \
+  X(reflectionSteps, 32U << 20, "steps to describe the entry points")             \
   X(errors, 100, "errors")
 
 namespace shlc {

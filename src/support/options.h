@@ -17,6 +17,8 @@ struct LanguageOptions {
   bool rowMajor = false;            // The default order of matrices in buffers.
   bool logical = false;             // Enforce Logical Mode.
   uint32_t unboundedArraySize = 0;  // Zero: an array of resources must state its size.
+
+  bool operator==(const LanguageOptions&) const = default;
 };
 
 enum class Layout : uint8_t { Default, DirectX, Scalar, OpenGl };
