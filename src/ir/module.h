@@ -150,7 +150,8 @@ enum class BuiltIn : uint8_t {
   NumSubgroups,
 };
 
-enum class GlobalFlag : uint8_t { ReadOnly, Coherent, Aliased, Comparison, Flat, NoPerspective, Centroid, Sample };
+// Comparison marks a sampler. A Counter belongs to the structured buffer whose name and origin it has.
+enum class GlobalFlag : uint8_t { ReadOnly, Coherent, Aliased, Comparison, Counter, Flat, NoPerspective, Centroid, Sample };
 
 // Uniform, Buffer and PushConstant globals are a block, and Handle globals an image or a sampler. All but push
 // constants may instead be one array of those.
