@@ -40,7 +40,7 @@ target_link_libraries(shlc_internals INTERFACE ${fmt} ${spirv_tools} SPIRV-Heade
 
 # The library as this project's own programs link it. cmake/Libraries.cmake makes the ones for others.
 add_library(shlc STATIC)
-foreach(stage support lexer parser sema ir lower spirv reflect api)
+foreach(stage support lexer parser sema ir lower spirv verify reflect api)
   file(GLOB sources CONFIGURE_DEPENDS src/${stage}/*.cpp)
   if(NOT SHLC_SPIRV_TOOLS)
     list(FILTER sources EXCLUDE REGEX "/spirv/tools\\.cpp$")
