@@ -22,27 +22,48 @@ Interval subtract(Interval a, Interval b, uint64_t max) {
   return unlessSplit(a.low - b.high, a.low < b.high, a.high - b.low, a.high < b.low, max);
 }
 
-// `max` has all the bits of the result's width.
-Interval computeBinary(Op op, Interval a, Interval b, uint64_t max) {
+// The result before it is cut to `width`. What is undefined gives zero.
+uint64_t computeExactly(Op op, uint64_t a, uint64_t b, uint8_t width) {
+  const auto extended = [&](uint64_t bits) { return int64_t(bits << (64 - width)) >> (64 - width); };
+  switch (op) {
+    case Op::Add: return a + b;
+    case Op::Subtract: return a - b;
+    case Op::Multiply: return a * b;
+    case Op::Divide: return b == 0 ? 0 : a / b;
+    case Op::Remainder: return b == 0 ? 0 : a % b;
+    case Op::SignedDivide:
+      return extended(b) == 0 ? 0 : extended(b) == -1 ? 0 - a : uint64_t(extended(a) / extended(b));
+    case Op::SignedShift: return b == 0 ? 0 : uint64_t(extended(a) >> std::countr_zero(b));
+    case Op::And: return a & b;
+    case Op::Or: return a | b;
+    case Op::Xor: return a ^ b;
+    case Op::Min: return std::min(a, b);
+    case Op::Max: return std::max(a, b);
+    case Op::Less: return uint64_t(a < b);
+    default: return uint64_t(a == b);
+  }
+}
+
+Interval computeBinary(Op op, Interval a, Interval b, uint8_t width) {
+  const uint64_t max = allBits(width);
+  if (a.isPoint() && b.isPoint()) return Interval::of(computeExactly(op, a.low, b.low, width) & max);
   const Interval any{0, max};
-  const bool points = a.isPoint() && b.isPoint();
   const uint64_t usedBits = allBits(uint32_t(std::bit_width(a.high | b.high | 1)));
   switch (op) {
     case Op::Add: return unlessSplit(a.low + b.low, a.low > max - b.low, a.high + b.high, a.high > max - b.high, max);
     case Op::Subtract: return subtract(a, b, max);
     case Op::Multiply: return b.high == 0 || a.high <= max / b.high ? Interval{a.low * b.low, a.high * b.high} : any;
-    case Op::SignedDivide: return b.high <= max / 2 ? computeBinary(Op::SignedShift, a, b, max) : any;
-    case Op::SignedShift: return a.high <= max / 2 ? computeBinary(Op::Divide, a, b, max) : any;
+    case Op::SignedDivide: return b.high <= max / 2 ? computeBinary(Op::SignedShift, a, b, width) : any;
+    case Op::SignedShift: return a.high <= max / 2 ? computeBinary(Op::Divide, a, b, width) : any;
     case Op::Divide: return b.low != 0 ? Interval{a.low / b.high, a.high / b.low} : Interval{0, a.high};
     case Op::Remainder: return {0, std::min(a.high, b.high - 1)};
-    case Op::And: return {points ? a.low & b.low : 0, points ? a.low & b.low : std::min(a.high, b.high)};
-    case Op::Or: return points ? Interval{a.low | b.low, a.low | b.low} : Interval{std::max(a.low, b.low), usedBits};
-    case Op::Xor: return points ? Interval{a.low ^ b.low, a.low ^ b.low} : Interval{0, usedBits};
+    case Op::And: return {0, std::min(a.high, b.high)};
+    case Op::Or: return {std::max(a.low, b.low), usedBits};
+    case Op::Xor: return {0, usedBits};
     case Op::Min: return {std::min(a.low, b.low), std::min(a.high, b.high)};
     case Op::Max: return {std::max(a.low, b.low), std::max(a.high, b.high)};
     case Op::Less: return a.high < b.low ? kTrue : a.low >= b.high ? kFalse : any;
-    case Op::Equal: return a.high < b.low || b.high < a.low ? kFalse : points ? kTrue : any;
-    default: return any;
+    default: return a.high < b.low || b.high < a.low ? kFalse : any;
   }
 }
 
@@ -52,7 +73,7 @@ Interval& Facts::known(Term term) {
   while (known_.size() <= indexOf(term)) {
     const Node node = terms_[Term(known_.size())];
     if (node.op == Op::Constant) {
-      known_.push_back({node.number, node.number});
+      known_.push_back(Interval::of(node.number));
     } else if (node.op >= Op::Length && node.op <= Op::SubgroupSize) {
       known_.push_back({1, INT32_MAX});
     } else {
@@ -116,7 +137,7 @@ Interval Facts::compute(const Node& node, int depth) {
     case Op::Power: return a.high < node.width ? Interval{uint64_t(1) << a.low, uint64_t(1) << a.high} : any;
     case Op::Resize: return any.contains(a) ? a : any;
     case Op::SignedResize: return any.contains(a) && a.high < signBit(terms_[node.a].width) ? a : any;
-    default: return computeBinary(node.op, a, evaluate(node.b, depth), any.high);
+    default: return computeBinary(node.op, a, evaluate(node.b, depth), node.width);
   }
 }
 

@@ -14,6 +14,7 @@ struct Interval {
   uint64_t low;
   uint64_t high;
 
+  static Interval of(uint64_t value) { return {value, value}; }
   bool isPoint() const { return low == high; }
   bool contains(Interval other) const { return low <= other.low && other.high <= high; }
   Interval hull(Interval other) const { return {std::min(low, other.low), std::max(high, other.high)}; }

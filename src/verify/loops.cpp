@@ -44,7 +44,7 @@ class Loop {
   bool ends() {
     return facts_.unreachable() || std::ranges::any_of(inductions_, [&](const Induction& each) {
              return !testsOf(each.phi).empty() &&
-                    (stepsIntoGap(each) || scalesMonotonically(each) || countsInTwoWords(each));
+                    (stepsIntoGap(each) || shrinksToZero(each) || countsInTwoWords(each) || endsSoon(each));
            });
   }
 
@@ -89,87 +89,71 @@ class Loop {
     return found;
   }
 
-  void assumeTests(Term phi) {
-    for (const Term test : testsOf(phi)) facts_.assume(test);
+  // The next value of a Phi that is now within `now`, or nothing if the loop cannot repeat then.
+  std::optional<Interval> nextAfter(const Induction& induction, Interval now) {
+    const Facts::Mark before = facts_.mark();
+    facts_.narrow(induction.phi, now);
+    for (const Term test : testsOf(induction.phi)) facts_.assume(test);
+    const auto next = facts_.unreachable() ? std::nullopt : std::optional(facts_.range(induction.next));
+    facts_.undoTo(before);
+    return next;
   }
 
   // By induction on the passes: if the guess holds for the next value whenever it holds for this one, it always does.
   void tryInvariant(const Induction& induction, Interval guess) {
-    const Facts::Mark before = facts_.mark();
-    facts_.narrow(induction.phi, guess);
-    assumeTests(induction.phi);
-    const Interval next = facts_.unreachable() ? induction.first : facts_.range(induction.next);
-    facts_.undoTo(before);
+    const Interval next = nextAfter(induction, guess).value_or(induction.first);
     if (guess.contains(next)) facts_.narrow(induction.phi, next.hull(induction.first));
   }
 
-  // How far from `phi` its next value may be, always the same way round. {0, 0} if that is not known.
-  Interval stepOf(const Induction& induction) {
-    const uint64_t max = allBits(terms_[induction.phi].width);
-    const Node next = terms_[induction.next];
-    Interval step{0, 0};
-    if (terms_.withoutOffset(induction.next) == induction.phi) {
-      for (Term sum = induction.next; sum != induction.phi; sum = terms_[sum].a)
-        step.low += terms_[terms_[sum].b].number;
-      step.high = step.low &= max;
-    } else if ((next.op == Op::Add || next.op == Op::Subtract) && next.a == induction.phi) {
-      step = facts_.range(next.b);
-    } else if (next.op == Op::Add && next.b == induction.phi) {
-      step = facts_.range(next.a);
-    }
-    if (step.low == 0) return {0, 0};
-    return step.low > max / 2 ? Interval{max - step.high + 1, max - step.low + 1} : step;
+  // A Phi that steps by a constant, wrapping, comes to one of any n neighbouring values, where n is the step's lowest
+  // set bit. This gives n, or zero for any other Phi.
+  uint64_t spacingOf(const Induction& induction) const {
+    if (terms_.withoutOffset(induction.next) != induction.phi) return 0;
+    uint64_t step = 0;
+    for (Term sum = induction.next; sum != induction.phi; sum = terms_[sum].a) step += terms_[terms_[sum].b].number;
+    return step & (0 - step) & allBits(terms_[induction.phi].width);
   }
 
-  // An odd step reaches every value.
-  static bool isOdd(Interval step) { return step.isPoint() && step.low % 2 == 1; }
-
-  // A value that goes round its type in steps of at most n cannot jump over n neighbours that all fail a test.
+  // Whether so many neighbouring values fail a test that the Phi cannot always jump over them.
   bool stepsIntoGap(const Induction& induction) {
-    const Interval step = stepOf(induction);
-    if (step.low == 0) return false;
+    const uint64_t spacing = spacingOf(induction);
+    if (spacing == 0) return false;
     const uint64_t max = allBits(terms_[induction.phi].width);
-    const auto moves = [&](Term term) {
-      return terms_.withoutOffset(term) == induction.phi || terms_.withoutOffset(term) == induction.next;
-    };
+    const auto moves = [&](Term term) { return terms_.withoutOffset(term) == induction.phi; };
     const auto isFixed = [&](Term term) { return terms_[term].newest < header_.code.front().word; };
     return std::ranges::any_of(testsOf(induction.phi), [&](Term condition) {
       const bool holds = terms_[condition].op != Op::Not;
       const Node test = terms_[holds ? condition : terms_[condition].a];
       if (test.op == Op::Equal && !holds)
-        return isOdd(step) && ((moves(test.a) && isFixed(test.b)) || (moves(test.b) && isFixed(test.a)));
+        return spacing == 1 && ((moves(test.a) && isFixed(test.b)) || (moves(test.b) && isFixed(test.a)));
       if (test.op != Op::Less) return false;
       const auto [lower, upper] = holds ? std::pair(test.a, test.b) : std::pair(test.b, test.a);
-      const uint64_t gapPastBound = step.high - uint64_t(holds);  // The bound itself fails a strict test.
+      const uint64_t gapPastBound = spacing - uint64_t(holds);  // The bound itself fails a strict test.
       return (moves(lower) && max - facts_.range(upper).high >= gapPastBound) ||
              (moves(upper) && facts_.range(lower).low >= gapPastBound);
     });
   }
 
-  // A positive value that is divided, or multiplied without wrapping, never comes back.
-  bool scalesMonotonically(const Induction& induction) {
+  // Whether the Phi is divided, or has zeros shifted in, until it rests at zero, which fails a test.
+  bool shrinksToZero(const Induction& induction) {
     const Node next = terms_[induction.next];
-    if (next.a != induction.phi) return false;
-    const Facts::Mark before = facts_.mark();
-    assumeTests(induction.phi);
-    const Interval value = facts_.range(induction.phi);
-    const Interval factor = facts_.range(next.b);
-    // Zero cannot repeat the loop, though a signed test for it may leave no trace in an unsigned interval.
-    facts_.undoTo(before);
-    facts_.narrow(induction.phi, {0, 0});
-    assumeTests(induction.phi);
-    const bool stopsAtZero = facts_.unreachable();
-    facts_.undoTo(before);
-
-    const uint64_t max = allBits(next.width);
-    if (!stopsAtZero || factor.low < 2) return false;
+    const uint64_t by = terms_.bitsOf(next.b).value_or(1);
+    const uint64_t sign = signBit(next.width);
+    if (next.a != induction.phi || by < 2 || nextAfter(induction, {0, 0})) return false;
     switch (next.op) {
       case Op::Divide: return true;
-      case Op::SignedDivide: return factor.high <= max / 2;
-      case Op::SignedShift: return value.high <= max / 2;
-      case Op::Multiply: return value.high <= max / factor.high || (factor.isPoint() && factor.low % 2 == 0);
+      case Op::SignedDivide: return by < sign;
+      case Op::SignedShift: return !nextAfter(induction, {sign, allBits(next.width)});
+      case Op::Multiply: return by % 2 == 0;
       default: return false;
     }
+  }
+
+  bool endsSoon(const Induction& induction) {
+    constexpr int kMostPasses = 80;
+    std::optional<Interval> value = induction.first;
+    for (int pass = 0; pass < kMostPasses && value; ++pass) value = nextAfter(induction, *value);
+    return !value;
   }
 
   // If `high` moves by one just when a Phi with an odd step has one value, the pair goes through all its states. It is
@@ -182,14 +166,12 @@ class Loop {
     if (carry.op != Op::Select || terms_.bitsOf(carry.b) != 1 || terms_.bitsOf(carry.c) != 0) return false;
     if (test.op != Op::Equal || !terms_.bitsOf(test.b)) return false;
     const auto low = std::ranges::lower_bound(inductions_, terms_.withoutOffset(test.a), {}, &Induction::phi);
-    if (low == inductions_.end() || low->phi != terms_.withoutOffset(test.a) || !isOdd(stepOf(*low))) return false;
+    if (low == inductions_.end() || low->phi != terms_.withoutOffset(test.a) || spacingOf(*low) != 1) return false;
 
     const auto failsAt = [&](uint64_t highBits, uint64_t lowBits) {
       const Facts::Mark before = facts_.mark();
-      facts_.assume(terms_.withConstant(Op::Equal, high.phi, highBits));
-      facts_.assume(terms_.withConstant(Op::Equal, low->phi, lowBits));
-      assumeTests(high.phi);
-      const bool fails = facts_.unreachable();
+      facts_.narrow(low->phi, Interval::of(lowBits & allBits(terms_[low->phi].width)));
+      const bool fails = !nextAfter(high, Interval::of(highBits & allBits(next.width)));
       facts_.undoTo(before);
       return fails;
     };
