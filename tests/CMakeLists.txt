@@ -12,7 +12,7 @@ target_compile_definitions(shlc_tests PRIVATE SHLC_SOURCE_DIR="${PROJECT_SOURCE_
 target_compile_options(shlc_tests PRIVATE -O0)
 target_link_libraries(shlc_tests PRIVATE shlc_cli shlc_internals Catch2::Catch2WithMain nlohmann_json::nlohmann_json
                                          Threads::Threads Vulkan::Vulkan)
-add_dependencies(shlc_tests shlc_command)
+add_dependencies(shlc_tests shlc_command shlc_run)
 
 include(Catch)
 catch_discover_tests(shlc_tests PROPERTIES TIMEOUT 300)
