@@ -7,6 +7,7 @@ add_executable(shlc_tests ${sources})
 target_include_directories(shlc_tests PRIVATE support)
 target_compile_definitions(shlc_tests PRIVATE SHLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                               SHLC_COMMAND="$<TARGET_FILE:shlc_command>"
+                                              SHLC_SMALL_FRAMES=$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${SHLC_SANITIZE}>>>
                                               SHLC_CATCH_VERSION=${Catch2_VERSION_MAJOR})
 # The tests' own code takes far longer to optimize than to run.
 target_compile_options(shlc_tests PRIVATE -O0)

@@ -205,6 +205,12 @@ SHLC_API void shlc_compiler_destroy(shlc_compiler* compiler);
 SHLC_API shlc_result* shlc_compile(shlc_compiler* compiler, const shlc_source* sources, size_t count,
                                    const shlc_options* options);
 
+// Proves any compiler's SPIR-V safe, or gives SHLC_ERROR_SOURCE and names the instruction that it cannot prove. It
+// honours SHLC_FLAG_ROBUST_RESOURCES. The proof holds only for valid SPIR-V, so spirv-val runs first; turn
+// SHLC_FLAG_VALIDATE off only if the host has run it.
+SHLC_API shlc_result* shlc_verify(shlc_compiler* compiler, const uint32_t* words, size_t count,
+                                  const shlc_options* options);
+
 // ---- Modules: source that has been checked. One is immutable, so any number of threads may use it at once. Nothing
 // made from it refers to it afterwards.
 //

@@ -160,6 +160,10 @@ class Compiler {
     return Result(shlc_emit(get(), module, options.get()));
   }
 
+  Result verify(std::span<const uint32_t> words, const Options& options = {}) {
+    return Result(shlc_verify(get(), words.data(), words.size(), options.get()));
+  }
+
   shlc_compiler* get() const { return handle_.get(); }
 
  private:

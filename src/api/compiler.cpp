@@ -15,11 +15,11 @@ using namespace shlc;
 
 namespace {
 
-void fail(shlc_result& result, shlc_status status, std::string_view name, std::string message, bool color) {
+void fail(shlc_result& result, const Rejection& rejection, bool color) {
   Diagnostic diagnostic;
-  diagnostic.name = name;
-  diagnostic.message = std::move(message);
-  result.finish(status, {diagnostic}, color);
+  diagnostic.name = rejection.name;
+  diagnostic.message = rejection.message;
+  result.finish(rejection.status, {diagnostic}, color);
 }
 
 template <class Work>
@@ -34,12 +34,12 @@ void attempt(shlc_compiler& compiler, const shlc_options& options, shlc_result& 
   result.finish(diagnostics.failed() ? SHLC_ERROR_SOURCE : SHLC_OK, diagnostics.list(), options.color);
 } catch (const std::bad_alloc&) {
   throw;
-} catch (const Misuse& misuse) {
-  fail(result, SHLC_ERROR_ARGUMENT, "invalid-argument", misuse.what(), options.color);
+} catch (const Rejection& rejection) {
+  fail(result, rejection, options.color);
 } catch (const std::exception& fault) {
   compiler.pipeline.reset();
-  fail(result, SHLC_ERROR_INTERNAL, "internal-error",
-       fmt::format("internal error, a fault in shlc and not in the shader: {}", fault.what()), options.color);
+  const std::string message = fmt::format("internal error, a fault in shlc and not in the shader: {}", fault.what());
+  fail(result, {SHLC_ERROR_INTERNAL, "internal-error", message}, options.color);
 }
 
 template <class Work>
@@ -93,5 +93,11 @@ shlc_result* shlc_link(shlc_compiler* compiler, const shlc_module* const* module
 shlc_result* shlc_emit(shlc_compiler* compiler, const shlc_module* module, const shlc_options* options) {
   return call(compiler, options, [&](Pipeline& pipeline, const shlc_options& chosen, Output& output) {
     pipeline.emitModule(module, chosen, output);
+  });
+}
+
+shlc_result* shlc_verify(shlc_compiler* compiler, const uint32_t* words, size_t count, const shlc_options* options) {
+  return call(compiler, options, [&](Pipeline& pipeline, const shlc_options& chosen, Output& /*output*/) {
+    pipeline.verify({words, count}, chosen);
   });
 }

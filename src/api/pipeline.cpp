@@ -10,6 +10,7 @@
 #include "parser/parser.h"
 #include "reflect/webgpu.h"
 #include "sema/check.h"
+#include "verify/verify.h"
 
 namespace shlc {
 namespace {
@@ -18,15 +19,24 @@ std::string_view nameOf(const shlc_source& source) { return source.name != nullp
 std::string_view textOf(const shlc_source& source) { return {source.text, source.size}; }
 
 const shlc_module& required(const shlc_module* module) {
-  if (module == nullptr) throw Misuse("the module is null");
+  if (module == nullptr) throw misuse("the module is null");
   return *module;
 }
 
 void requireSameLanguage(const LanguageOptions& first, const LanguageOptions& second) {
   if (first == second) return;
-  throw Misuse(
+  throw misuse(
       "modules that are used together must agree on 16-bit types, matrix order, Logical Mode and the size of unbounded "
       "arrays");
+}
+
+// The earliest that takes the module's version of SPIR-V.
+Target targetOf(std::span<const uint32_t> words) {
+  const uint32_t minor = words.size() > 1 ? words[1] >> 8 & 0xFF : 0;
+  return minor == 0   ? Target::Vulkan10
+         : minor <= 3 ? Target::Vulkan11
+         : minor <= 5 ? Target::Vulkan12
+                      : Target::Vulkan13;
 }
 
 }  // namespace
@@ -69,7 +79,9 @@ void Pipeline::generate(const sema::Program& program, Output& output) {
     const reflect::Emitted emitted{output.words, output.target, options_->code, options_->webGpu};
     output.reflection = reflect::reflect(module_, program.syntax.names, emitted, diagnostics_);
   }
-  if (options_->output == SHLC_OUTPUT_ASSEMBLY) disassemble(output);
+  if (options_->output == SHLC_OUTPUT_ASSEMBLY) {
+    output.text = tools_.disassemble(std::exchange(output.words, {}), output.target);
+  }
 }
 
 void Pipeline::makeModule(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
@@ -85,7 +97,7 @@ void Pipeline::makeModule(const shlc_module* base, std::span<const shlc_source> 
 }
 
 void Pipeline::link(std::span<const shlc_module* const> modules, const shlc_options& options, Output& output) {
-  if (modules.empty()) throw Misuse("there are no modules to link");
+  if (modules.empty()) throw misuse("there are no modules to link");
   begin(options);
   work_ = required(modules.front());
   for (const shlc_module* module : modules.subspan(1)) {
@@ -100,7 +112,7 @@ void Pipeline::link(std::span<const shlc_module* const> modules, const shlc_opti
 }
 
 void Pipeline::emitModule(const shlc_module* module, const shlc_options& options, Output& output) {
-  if (options.output == SHLC_OUTPUT_PREPROCESSED) throw Misuse("a module cannot be emitted as preprocessed source");
+  if (options.output == SHLC_OUTPUT_PREPROCESSED) throw misuse("a module cannot be emitted as preprocessed source");
   begin(options, required(module));
   generate(module->program, output);
 }
@@ -207,20 +219,23 @@ void Pipeline::validateIr(const sema::Program& program) const {
   if (const auto breach = ir::validate(module_, program.syntax.names)) throw std::logic_error("invalid IR: " + *breach);
 }
 
-void Pipeline::validateSpirv([[maybe_unused]] const Output& output) {
-#if SHLC_SPIRV_TOOLS
+void Pipeline::validateSpirv(const Output& output) {
+  if (!SHLC_SPIRV_TOOLS) return;
   if (const auto objection = tools_.validate(output.words, output.target, options_->code.layout)) {
     throw std::logic_error("spirv-val refuses the output: " + *objection);
   }
-#endif
 }
 
-void Pipeline::disassemble([[maybe_unused]] Output& output) {
-#if SHLC_SPIRV_TOOLS
-  output.text = tools_.disassemble(std::exchange(output.words, {}), output.target);
-#else
-  throw Misuse("this build of shlc cannot write assembly, since it lacks SPIRV-Tools");
-#endif
+void Pipeline::verify(std::span<const uint32_t> words, const shlc_options& options) {
+  begin(options);
+  if (options.validate) {
+    if (const auto objection = tools_.validate(words, targetOf(words), Layout::Scalar)) {
+      throw Rejection{SHLC_ERROR_SOURCE, "invalid-spirv", "invalid SPIR-V: " + *objection};
+    }
+  }
+  if (auto refusal = verify::verify(words, {.robustResources = options.code.robustResources})) {
+    throw Rejection{SHLC_ERROR_SOURCE, "not-proven-safe", std::move(refusal->message)};
+  }
 }
 
 }  // namespace shlc

@@ -4,36 +4,33 @@
 #include <shlc/shlc.h>
 
 #include <span>
-#include <stdexcept>
+#include <string>
 
 #include "api/module.h"
 #include "api/result.h"
 #include "api/settings.h"
+#include "api/spirv_tools.h"
 #include "ir/module.h"
 #include "ir/sweep.h"
 #include "ir/uniformity.h"
 #include "lexer/preprocessor.h"
 #include "sema/program.h"
 #include "spirv/emit.h"
-#include "spirv/tools.h"
 #include "support/diagnostics.h"
 
 namespace shlc {
 
-struct Misuse : std::runtime_error {
-  using runtime_error::runtime_error;
-};
-
 class Pipeline {
  public:
-  // One for each call of the C API. Mistakes in the sources go to diagnostics(), and some then throw Abandoned. A bad
-  // argument throws Misuse, and a fault in the compiler itself std::logic_error.
+  // One for each call of the C API. Mistakes in the sources go to diagnostics(), and some then throw Abandoned. Any
+  // other mistake throws Rejection, and a fault in the compiler itself std::logic_error.
   void compile(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
                Output& output);
   void makeModule(const shlc_module* base, std::span<const shlc_source> sources, const shlc_options& options,
                   Output& output);
   void link(std::span<const shlc_module* const> modules, const shlc_options& options, Output& output);
   void emitModule(const shlc_module* module, const shlc_options& options, Output& output);
+  void verify(std::span<const uint32_t> words, const shlc_options& options);
 
   const Diagnostics& diagnostics() const { return diagnostics_; }
 
@@ -62,7 +59,6 @@ class Pipeline {
   void generate(const sema::Program& program, Output& output);
   CodeOptions codeOptions();
   void validateIr(const sema::Program& program) const;
-  void disassemble(Output& output);
 
   const shlc_options* options_ = nullptr;
   Limits limits_;
@@ -75,9 +71,7 @@ class Pipeline {
   ir::Sweeper sweeper_;
   ir::UniformityChecker uniformity_;
   spirv::Emitter emitter_;
-#if SHLC_SPIRV_TOOLS
-  spirv::Tools tools_;
-#endif
+  SpirvTools tools_;
 };
 
 }  // namespace shlc

@@ -14,6 +14,15 @@
 
 namespace shlc {
 
+// An error that is not about any source text.
+struct Rejection {
+  shlc_status status;
+  std::string_view name;
+  std::string message;
+};
+
+inline Rejection misuse(std::string message) { return {SHLC_ERROR_ARGUMENT, "invalid-argument", std::move(message)}; }
+
 // What the stages produce, but for diagnostics.
 struct Output {
   std::vector<uint32_t> words;

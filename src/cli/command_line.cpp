@@ -106,7 +106,7 @@ class Parser {
                                                                        {"webgpu", SHLC_TARGET_WEBGPU}}));
                });
     addSwitch("-finvert-y", "Negate the y of a vertex shader's position", SHLC_FLAG_INVERT_Y);
-    addSwitch("--no-validate", "Do not run spirv-val on the module", SHLC_FLAG_VALIDATE, false);
+    addSwitch("--no-validate", "Run neither spirv-val nor the safety verifier", SHLC_FLAG_VALIDATE, false);
   }
 
   void addSourceFlags() {
@@ -131,6 +131,8 @@ class Parser {
 
   void addSafetyFlags() {
     flags_.section("Safety");
+    flags_.add("--verify", "Compile nothing, and prove that the files, which are SPIR-V, are safe",
+               [this] { command_.verify = command_.separately = true; });
     flags_.add("-fbounds=clamp|trap", "What an access out of range does (default: clamp)", [this](Value name) {
       options().bounds(choose<shlc_bounds>(name, {{"clamp", SHLC_BOUNDS_CLAMP}, {"trap", SHLC_BOUNDS_TRAP}}));
     });
@@ -249,6 +251,9 @@ class Parser {
 
   void refuseConflicts() const {
     const bool several = command_.separately && command_.inputs.size() > 1;
+    const bool asksForOutput = !command_.outputPath.empty() || !command_.reflectionPath.empty() ||
+                               command_.output != SHLC_OUTPUT_SPIRV || command_.dependencies != Dependencies::None;
+    if (command_.verify && asksForOutput) throw Failure("--verify has no output");
     if (several && !command_.outputPath.empty()) throw Failure("-o cannot name the outputs of several files");
     if (!command_.dependencyPath.empty() || !command_.dependencyTarget.empty()) {
       if (command_.dependencies == Dependencies::None) throw Failure("-MF and -MT need -M or -MD");

@@ -28,6 +28,7 @@ struct Command {
   std::optional<bool> color;  // Unset: on a terminal.
   bool jsonDiagnostics = false;
 
+  bool verify = false;  // The inputs are SPIR-V, and there is no output.
   shlc_output output = SHLC_OUTPUT_SPIRV;
   bool separately = false;  // Each input has its own output, rather than all making one module.
   std::string outputPath;

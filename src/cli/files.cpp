@@ -92,14 +92,30 @@ void replace(const fs::path& path, fs::file_status old, std::string_view bytes) 
   }
 }
 
-}  // namespace
-
-std::string readText(const std::string& path) try {
-  std::string bytes = (path == "-" ? File(STDIN_FILENO) : File(path, O_RDONLY)).readAll();
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return fromUtf16(std::move(bytes));
-  return bytes;
+template <class Decode>
+auto readFile(const std::string& path, const Decode& decode) try {
+  return decode((path == "-" ? File(STDIN_FILENO) : File(path, O_RDONLY)).readAll());
 } catch (const std::system_error& error) {
   throw Failure("cannot read '{}': {}", path, error.code().message());
+}
+
+}  // namespace
+
+std::string readText(const std::string& path) {
+  return readFile(path, [](std::string bytes) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return fromUtf16(std::move(bytes));
+    return bytes;
+  });
+}
+
+std::vector<uint32_t> readWords(const std::string& path) {
+  return readFile(path, [&](const std::string& bytes) {
+    std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+    if (bytes.size() % sizeof(uint32_t) != 0)
+      throw Failure("{}: invalid SPIR-V: it is not a whole number of words", path);
+    bytes.copy(reinterpret_cast<char*>(words.data()), bytes.size());
+    return words;
+  });
 }
 
 void writeFile(const std::string& path, std::string_view bytes) try {

@@ -58,10 +58,32 @@ void deliverDependencies(const Command& command, std::span<const Input> inputs, 
   deliver(rulePath(command, last), formatRule(target, files), report);
 }
 
+void compile(Compiler& compiler, const Command& command, std::span<const Input> inputs, JobReport& report) {
+  const Result& result = report.result.emplace(compileSources(compiler, command, inputs, readSources(inputs)));
+  if (result.status() == SHLC_ERROR_MEMORY) throw std::bad_alloc();
+  if (!result) return;
+
+  // The module comes last, so that a build which finds it new finds the rest new too.
+  if (!command.reflectionPath.empty()) deliver(command.reflectionPath, reflectionJson(result.entryPoints()), report);
+  if (command.dependencies != Dependencies::None) deliverDependencies(command, inputs, result, report);
+  if (command.dependencies == Dependencies::Only) return;
+  const bool isText = command.output != SHLC_OUTPUT_SPIRV;
+  deliver(outputPath(command, inputs.back()),
+          isText ? std::string(result.text()) : formatWords(result.words(), command.wordFormat), report);
+}
+
+void verify(Compiler& compiler, const Command& command, std::span<const Input> inputs, JobReport& /*report*/) {
+  const std::string& path = inputs.back().path;
+  const Result result = compiler.verify(readWords(path), command.options);
+  if (result.status() == SHLC_ERROR_MEMORY) throw std::bad_alloc();
+  if (!result) throw Failure("{}: {}", path, result.diagnostics().front().message);
+}
+
 }  // namespace
 
 std::vector<std::string> writtenPaths(const Command& command, const Input& input) {
   std::vector<std::string> paths;
+  if (command.verify) return paths;
   if (command.dependencies != Dependencies::Only) paths.push_back(outputPath(command, input));
   if (command.dependencies != Dependencies::None) paths.push_back(rulePath(command, input));
   if (!command.reflectionPath.empty()) paths.push_back(command.reflectionPath);
@@ -91,18 +113,7 @@ Result compileSources(Compiler& compiler, const Command& command, std::span<cons
 JobReport runJob(Compiler& compiler, const Command& command, std::span<const Input> inputs) {
   JobReport report;
   try {
-    const Result& result = report.result.emplace(compileSources(compiler, command, inputs, readSources(inputs)));
-    if (result.status() == SHLC_ERROR_MEMORY) throw std::bad_alloc();
-    if (!result) return report;
-
-    // The module comes last, so that a build which finds it new finds the rest new too.
-    if (!command.reflectionPath.empty()) deliver(command.reflectionPath, reflectionJson(result.entryPoints()), report);
-    if (command.dependencies != Dependencies::None) deliverDependencies(command, inputs, result, report);
-    if (command.dependencies != Dependencies::Only) {
-      const bool isText = command.output != SHLC_OUTPUT_SPIRV;
-      deliver(outputPath(command, inputs.back()),
-              isText ? std::string(result.text()) : formatWords(result.words(), command.wordFormat), report);
-    }
+    (command.verify ? verify : compile)(compiler, command, inputs, report);
   } catch (const std::exception& error) {
     report.failure = describe(error);
   }

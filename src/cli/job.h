@@ -19,7 +19,7 @@ Result compileSources(Compiler& compiler, const Command& command, std::span<cons
 
 // What a job leaves for the standard streams, which are written in the order of the files.
 struct JobReport {
-  std::optional<Result> result;  // Unset if it did not get as far as compiling.
+  std::optional<Result> result;  // Unset if nothing was compiled.
   std::string failure;           // What went wrong outside the compiler.
   std::string output;
 };

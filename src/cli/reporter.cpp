@@ -24,7 +24,7 @@ void Reporter::showProgress(size_t done, size_t total) {
 }
 
 void Reporter::add(JobReport report) {
-  succeeded_ &= report.result && *report.result && report.failure.empty();
+  succeeded_ &= (!report.result || *report.result) && report.failure.empty();
   const std::string output = std::move(report.output);
   if (json_) {
     held_.push_back(std::move(report));

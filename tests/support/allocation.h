@@ -1,4 +1,4 @@
-// The test program replaces operator new, so that a test can make it fail.
+// The test program replaces operator new, so that a test can make it fail, or count what it gives.
 #pragma once
 
 #include <cstddef>
@@ -13,5 +13,8 @@ class AllocationLimit {
   AllocationLimit& operator=(const AllocationLimit&) = delete;
   ~AllocationLimit();
 };
+
+// The bytes that this thread has allocated, less those that it has freed.
+size_t bytesInUse();
 
 }  // namespace shlc::test

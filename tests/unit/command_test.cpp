@@ -1,6 +1,8 @@
 // The command, run as a process.
 #include <fmt/core.h>
 
+#include <nlohmann/json.hpp>
+
 #include "catch.h"
 #include "sandbox.h"
 #include "text.h"
@@ -170,11 +172,87 @@ TEST_CASE("Outputs go through links and into devices and pipes", "[command]") {
   checkRefused(box, "ln -s loop loop && shlc a.frag -o loop", "cannot write 'loop'");
 }
 
-TEST_CASE("Diagnostics are coloured only on request or on a terminal", "[command]") {
+TEST_CASE("Diagnostics and progress suit a terminal only on one", "[command]") {
   const Sandbox box;
   box.write("a.frag", kBroken);
   CHECK(!contains(box.run("TERM=xterm shlc a.frag").err, "\x1b["));
   CHECK(contains(box.run("shlc -fcolor-diagnostics a.frag").err, "\x1b["));
+
+  box.write("b.frag", kPixel);
+  const auto onTerminal = [&](const char* settings) {
+    return box.run(fmt::format("TERM=xterm {} script -qc 'shlc -c a.frag b.frag' /dev/null", settings)).out;
+  };
+  CHECK(contains(onTerminal("NO_COLOR="), "\x1b[1;31merror: "));
+  CHECK(contains(onTerminal("NO_COLOR=1"), "compiled 0 of 2\r\x1b[Ka.frag:1:36: error: "));
+  CHECK(onTerminal("").ends_with("compiled 1 of 2\r\x1b[K"));
+  CHECK(!contains(box.run("TERM=xterm shlc -c a.frag b.frag").err, "compiled"));
+}
+
+TEST_CASE("Diagnostics come as one JSON array", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", std::string("#define M missing\n#warning \"\xFF\"\nfloat4 main() : SV_Target { return M; }\n"));
+  box.write("b.frag", kPixel);
+  const Finished finished = box.run("shlc -fdiagnostics-format=json -c a.frag b.frag none.frag");
+  CHECK(finished.status == 1);
+  const auto all = nlohmann::json::parse(finished.err);
+  REQUIRE(all.size() == 3);
+  CHECK(all[0]["severity"] == "warning");
+  CHECK(all[1]["severity"] == "error");
+  CHECK(all[1]["file"] == "a.frag");
+  CHECK(all[1]["line"] == 1);
+  CHECK(all[1]["begin"]["column"] == 11);
+  CHECK(all[1]["end"]["column"] == 18);
+  CHECK(all[1]["notes"][0]["line"] == 3);
+  CHECK(contains(all[2]["message"].get<std::string>(), "cannot read 'none.frag'"));
+  CHECK(box.run("shlc -fdiagnostics-format=json b.frag").err == "[]\n");
+}
+
+TEST_CASE("The command writes reflection beside the module", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", kPixel);
+  output(box, "shlc a.frag --reflect a.json");
+  CHECK(nlohmann::json::parse(box.read("a.json"))["entryPoints"][0]["outputs"][0]["type"] == "float4");
+  CHECK(box.read("a.spv").starts_with(kMagic));
+}
+
+TEST_CASE("The command verifies SPIR-V", "[command]") {
+  const Sandbox box;
+  box.write("a.comp", "RWStructuredBuffer<int> b; [numthreads(1, 1, 1)] void main() { b[b[0]] = 1; }");
+  output(box, "shlc a.comp -o safe.spv && shlc -frobust-resources --target-env=vulkan1.3 a.comp -o trusting.spv");
+  CHECK(output(box, "shlc --verify safe.spv && shlc --verify -frobust-resources safe.spv - <trusting.spv").empty());
+  checkRefused(box, "shlc --verify safe.spv trusting.spv", "trusting.spv: %");
+  checkRefused(box, "head -c 100 safe.spv | shlc --verify -", "invalid SPIR-V");
+  checkRefused(box, "head -c 101 safe.spv | shlc --verify -", "not a whole number of words");
+  checkRefused(box, "shlc --verify /dev/null", "invalid SPIR-V");
+  CHECK(box.names() == Names{"a.comp", "safe.spv", "trusting.spv"});
+}
+
+TEST_CASE("shlc-run sets inputs by name and prints buffers", "[command]") {
+  const Sandbox box;
+  box.write("a.comp", R"(cbuffer Settings { float2x3 turn; float3 shift; }
+[[vk::constant_id(0)]] const int scale = 1;
+StructuredBuffer<float3> points;
+RWStructuredBuffer<float3> moved;
+[numthreads(1, 1, 1)] void main(uint i : SV_DispatchThreadID) {
+  moved[i] = float3(mul(turn, points[i]), 0) * scale + shift;
+})");
+  const std::string run = "shlc-run a.comp --set turn=1,2,3,4,5,6 --set points=1,0,0,0,0,1 --groups 2";
+  CHECK(output(box, run) == "moved: 1 4 0 3 6 0\n");
+  CHECK(output(box, run + " --set scale=-2 --set Settings.shift=0,0,0.5 --length moved=1") == "moved: -2 -8 0.5\n");
+  checkRefused(box, run + " --set turns=1", "uses nothing named 'turns'");
+  checkRefused(box, run + " --set scale=1.5", "'1.5' is not a number");
+  checkRefused(box, run + " --set shift=1,2,3,4", "holds only 3 numbers");
+}
+
+TEST_CASE("shlc-run draws a picture that it can read as a texture", "[command]") {
+  const Sandbox box;
+  box.write("draw.frag", "float4 main(float2 uv : TEXCOORD) : SV_Target { return float4(uv, BLUE, 1); }");
+  box.write("read.comp", R"(Texture2D picture;
+RWStructuredBuffer<uint4> texels;
+[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { texels[i] = round(picture[uint2(3 * i, i)] * 255); })");
+  CHECK(output(box, "shlc-run draw.frag --size 4x2 -o b.png -- -DBLUE=2 && shlc-run read.comp --set picture=b.png") ==
+        "texels: 32 64 255 255 223 191 255 255\n");
+  checkRefused(box, "shlc-run read.comp --set picture=draw.frag", "cannot read 'draw.frag'");
 }
 
 TEST_CASE("A mistaken command line is refused with its reason", "[command]") {
@@ -199,6 +277,11 @@ TEST_CASE("A mistaken command line is refused with its reason", "[command]") {
       {"a.frag -S -mfmt=c", "-mfmt applies only"},
       {"a.frag -M -MD", "cannot be used together"},
       {"a.frag -MF x", "need -M or -MD"},
+      {"a.frag --verify -o x", "--verify has no output"},
+      {"a.frag -E --reflect x", "--reflect applies only"},
+      {"-c a.frag b.frag --reflect x", "--reflect cannot serve several"},
+      {"a.frag --reflect a.spv", "two outputs would both be written to 'a.spv'"},
+      {"a.frag -MD -MF a.frag", "would overwrite the input"},
       {"a.frag -o ./a.frag", "would overwrite the input"},
       {"-c a.frag a.frag -o x", "-o cannot name"},
       {"-c a.frag ./a.frag", "would both be written to 'a.frag.spv'"},
