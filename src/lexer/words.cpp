@@ -98,6 +98,7 @@ constexpr Spelling kSpellings[] = {
     {"linear", Word::IgnoredModifier},
     {"reordercoherent", Word::IgnoredModifier},
     {"shared", Word::IgnoredModifier},
+    {"signed", Word::IgnoredModifier},
 
     {"constant", Word::Constant},
     {"device", Word::Device},

@@ -95,7 +95,23 @@ bool Parser::parseWordDeclaration(Items& declarations, Specifiers& specifiers) {
 
 // declarators: function | variable (',' variable)* ';'
 void Parser::parseDeclarators(Items& declarations, const Specifiers& specifiers) {
-  SyntaxId qualifier = parseQualifier();
+  const SyntaxId qualifier = parseQualifier();
+  if (specifiers.generics == kNone || tree_[qualifier].kind != SyntaxKind::Applied) {
+    return parseQualifiedDeclarators(declarations, specifiers, qualifier);
+  }
+  // The generic parameters are those of the struct that the qualifier names.
+  Specifiers inner = specifiers;
+  inner.generics = kNone;
+  inner.modifiers = inner.modifiers.without(Modifier::Template);
+  const uint32_t first = declarations.size();
+  parseQualifiedDeclarators(declarations, inner, qualifier);
+  if (failed() || declarations.size() == first) return;
+  const SyntaxId member = declarations[first];
+  declarations[first] =
+      add(SyntaxKind::OuterMember, &tree_.token(member), {specifiers.generics, member}, 0, Modifier::Template);
+}
+
+void Parser::parseQualifiedDeclarators(Items& declarations, const Specifiers& specifiers, SyntaxId qualifier) {
   if (startsFunction()) {
     if (specifiers.place == Place::Block) return parseLocalFunction(specifiers);
     return declarations.push(orError(parseFunction(specifiers, qualifier)));
@@ -165,7 +181,8 @@ void Parser::parseTypedef(Items& declarations, Specifiers& specifiers) {
   take();
   if (at(Identifier)) {
     const Token* after = at_[1].kind == Less ? lookahead_.skipAngles(at_ + 1) : at_ + 1;
-    if (after && after->kind == Equal) return declarations.push(orError(parseAlias(specifiers)));
+    // The angles seem to stay open where `>=` ends them.
+    if (!after || after->kind == Equal) return declarations.push(orError(parseAlias(specifiers)));
   }
   if (specifiers.generics != kNone) return unsupported(at_ - 1, "a typedef after 'template'");
   parseModifiers(specifiers);

@@ -60,7 +60,7 @@ SyntaxId Parser::parseGenericParameters(bool isTemplate) {
 SyntaxId Parser::parseGenericParameter(bool isTemplate) {
   const Token* name = at_;
   const auto endsName = [](TokenKind kind) {
-    return kind == Comma || kind == Greater || kind == Colon || kind == Equal;
+    return kind == Comma || kind == Greater || kind == GreaterEqual || kind == Colon || kind == Equal;
   };
   if (at(Word::Template)) unsupported(at_, "a template as a template's parameter");
   const bool dependentType =

@@ -174,6 +174,7 @@ class Parser {
   void parseAfterModifiers(Items& declarations, Specifiers& specifiers);
   bool parseWordDeclaration(Items& declarations, Specifiers& specifiers);
   void parseDeclarators(Items& declarations, const Specifiers& specifiers);
+  void parseQualifiedDeclarators(Items& declarations, const Specifiers& specifiers, SyntaxId qualifier);
   SyntaxId parseQualifier();
   SyntaxId parseVariable(const Specifiers& specifiers, SyntaxId qualifier);
   void parseTypedef(Items& declarations, Specifiers& specifiers);

@@ -88,8 +88,9 @@ void Lookahead::findDeclarationAt(const Token* keyword) {
     case Word::Using: {
       if (token->kind != Identifier) return;
       const Token* last = token;
-      for (; !endsScan(last[1].kind) && last[1].kind != Equal; ++last) step(last);
-      if (last[1].kind == Equal) {
+      const auto atEqual = [&] { return last[1].kind == Equal || last[1].kind == GreaterEqual; };
+      for (; !endsScan(last[1].kind) && !atEqual(); ++last) step(last);
+      if (atEqual()) {
         declare(*token, last != token ? Flags(NameUse::Type, NameUse::Generic) : NameUse::Type);
       } else if (keyword->word == Word::Typedef && last->kind == Identifier) {
         declare(*last, NameUse::Type);

@@ -30,7 +30,7 @@ enum class SyntaxKind : uint8_t {
   ArrayType,     // `]`: element, length?
   PointerType,   // `*`: pointee. `detail` is a Space.
   ArrayRefType,  // `]`: element. `detail` is a Space.
-  ModifiedType,  // first modifier: type. For `unsigned`, and for modifiers in a cast, typedef or generic argument.
+  ModifiedType,  // first modifier: type?. For `unsigned`, and for modifiers in a cast, typedef or generic argument.
   DeclaredType,  // as its child: the Struct or Enum, which also comes just before this declaration in its List.
 
   // Expressions. Parentheses leave no node.
@@ -78,6 +78,7 @@ enum class SyntaxKind : uint8_t {
   Buffer,          // the name of a cbuffer or tbuffer: List of annotations?, List of declarations
   Protocol,        // the name: List of refined protocols?, List of Function
   StaticAssert,    // `_Static_assert` or `static_assert`: condition, String?
+  OuterMember,  // as its member: List of generic parameters, Function or Variable. `template<class T> T S<T>::f() {…}`
   TypeParameter,   // the name: List of protocols?, default?
   ValueParameter,  // the name: type, default?
 

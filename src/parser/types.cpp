@@ -68,7 +68,9 @@ void Parser::parseModifiers(Specifiers& specifiers) {
 
 void Parser::parseTypeAfterModifiers(Specifiers& specifiers) {
   if (at(Word::Struct) || at(Word::Class) || at(Word::Enum)) take();
-  finishType(specifiers, parseTypeName());
+  const bool impliesInt = specifiers.modifiers.has(Modifier::Unsigned) &&
+                          (!at(Identifier) || (at_[1].kind != Identifier && !lookahead_.namesType(*at_)));
+  finishType(specifiers, impliesInt ? kNone : parseTypeName());
 }
 
 void Parser::finishType(Specifiers& specifiers, SyntaxId base) {

@@ -45,6 +45,12 @@ constexpr InlineText<23> kIgnoredAttributes[] = {
     "wavesize",
 };
 
+bool isIgnored(std::string_view name) {
+  return name.starts_with("Node") || name.starts_with("MaxRecords") ||
+         std::ranges::any_of(kIgnoredAttributes,
+                             [name](const auto& each) { return equalsIgnoringCase(name, each.view()); });
+}
+
 // The number after a prefix such as the `t` of `t3`.
 std::optional<uint32_t> numberAfter(std::string_view text, size_t prefix) {
   uint32_t number = 0;
@@ -102,7 +108,9 @@ void Checker::applyAttribute(SyntaxId attribute, Attributes& attributes) {
     attributes.builtIn = text();
   } else if (is("image_format")) {
     attributes.imageFormat = text();
-  } else if (std::ranges::none_of(kIgnoredAttributes, [&](const auto& each) { return is(each.view()); })) {
+  } else if (isVulkan && syntax_.text(attribute).starts_with("shader_record_")) {
+    attributes.shaderRecord = attribute;
+  } else if (!isIgnored(syntax_.text(attribute))) {
     if (isVulkan) {
       error(attribute, {"unsupported-attribute", "'vk::{}' is not supported"}, syntax_.name(attribute));
     } else {
@@ -113,6 +121,16 @@ void Checker::applyAttribute(SyntaxId attribute, Attributes& attributes) {
 
 void Checker::warnOfAttribute(SyntaxId attribute) {
   warning(attribute, {"unknown-attribute", "the attribute '{}' is ignored here"}, syntax_.name(attribute));
+}
+
+void Checker::forbidModifiers(SyntaxId declaration, Modifiers forbidden, const char* what) {
+  const Modifiers found = syntax_[declaration].modifiers & forbidden;
+  if (found.empty()) return;
+  const char* modifier = found.has(Modifier::Static)                        ? "static"
+                         : found.has(Modifier::GroupShared)                 ? "groupshared"
+                         : syntax_[declaration].modifiers.has(Modifier::In) ? "inout"
+                                                                            : "out";
+  error(declaration, {"misplaced-modifier", "{} cannot be '{}'"}, what, modifier);
 }
 
 void Checker::applyRegister(SyntaxId annotation, Attributes& attributes) {
@@ -160,7 +178,7 @@ Hint Checker::resolveHint(SyntaxId attributes) {
       hint = Hint::Flatten;
     } else if (is("branch")) {
       hint = Hint::Branch;
-    } else if (std::ranges::none_of(kIgnoredAttributes, [&](const auto& each) { return is(each.view()); })) {
+    } else if (!isIgnored(syntax_.text(attribute))) {
       warnOfAttribute(attribute);
     }
   }

@@ -66,8 +66,20 @@ NodeId Checker::callIntrinsic(const IntrinsicInfo& first, const CallSite& site) 
 }
 
 NodeId Checker::reportBadArguments(const BuiltInCall& call) {
-  return error(call.at, {"bad-intrinsic-arguments", "'{}' cannot take the arguments ({})"},
-               infoOf(call.intrinsic).name.view(), call.arguments.empty() ? "" : word(argumentTypes(call.arguments)));
+  const std::string_view name = infoOf(call.intrinsic).name.view();
+  const Signature& signature = call.signature();
+  const size_t count = call.arguments.size();
+  if (!signature.hasOwnRule() && (count < signature.required || count > signature.count)) {
+    const bool tooFew = count < signature.required;
+    const uint32_t bound = tooFew ? signature.required : signature.count;
+    return error(call.at, {"intrinsic-arity", "'{}' takes {}{} argument{}, not {}"}, name,
+                 signature.required == signature.count ? ""
+                 : tooFew                              ? "at least "
+                                                       : "at most ",
+                 bound, bound == 1 ? "" : "s", count);
+  }
+  return error(call.at, {"bad-intrinsic-arguments", "'{}' cannot take the arguments ({})"}, name,
+               count == 0 ? "" : word(argumentTypes(call.arguments)));
 }
 
 bool Checker::inferCommonType(BuiltInCall& call) {
@@ -150,7 +162,9 @@ NodeId Checker::applySignature(const BuiltInCall& call) {
     } else if (given == wanted && !slot.isOut) {
       children.push(argument);
     } else if ((slot.isOut ? copyBackCost(given, wanted, false) : conversionCost(argument, wanted)) == kImpossible) {
-      return reportBadArguments(call);
+      reportBadArguments(call);
+      note(node(argument).syntax, "argument {} does not convert {} '{}'", next, slot.isOut ? "from" : "to", wanted);
+      return errorNode_;
     } else {
       children.push(slot.isOut ? outArgument(argument, wanted) : convert(argument, wanted));
     }
@@ -165,8 +179,9 @@ NodeId Checker::applySignature(const BuiltInCall& call) {
 }
 
 NodeId Checker::atomicPlace(NodeId place) {
-  const NodeKind kind = node(place).kind;
-  const bool isTexel = kind == NodeKind::Texel;
+  // The `.x` of a scalar is the scalar, even where that is a texel.
+  while (node(place).kind == NodeKind::Swizzle && typeOf(wholeOf(place)) == typeOf(place)) place = wholeOf(place);
+  const bool isTexel = node(place).kind == NodeKind::Texel;
   if (!demand(place, isTexel ? Access::Write : Access::Atomic)) return errorNode_;
   return make(NodeKind::OutArgument, typeOf(place), node(place).syntax, {place});
 }

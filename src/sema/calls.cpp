@@ -101,10 +101,6 @@ NodeId Checker::callMethod(NodeId object, SyntaxId member, const CallSite& call)
   return reportNoMethod(type, call.key.name(), member);
 }
 
-NodeId Checker::reportNoMethod(TypeId type, NameId name, SyntaxId at) {
-  return error(at, {"no-method", "'{}' has no method '{}'"}, type, name);
-}
-
 // Gives None if the object's type has no such member operator.
 NodeId Checker::callMemberOperator(NodeId object, const CallSite& call) {
   if (types_.kind(typeOf(object)) != TypeKind::Struct) return NodeId::None;
@@ -114,7 +110,7 @@ NodeId Checker::callMemberOperator(NodeId object, const CallSite& call) {
 
 NodeId Checker::callBest(const CallSite& call, const Found& overloads, NodeId object) {
   Candidates candidates;
-  addOverloads(overloads, 0, candidates);
+  addOverloads(overloads, 0, candidates, &call);
   const Choice choice = choose(call, candidates);
   return choice ? finishCall(call, *choice.best, object) : reportNoMatch(call, candidates, choice);
 }
@@ -137,8 +133,6 @@ NodeId Checker::finishCall(const CallSite& call, const Candidate& chosen, NodeId
 
 // A default argument is checked at each call that needs it, in the scope of the function.
 NodeId Checker::defaultValue(const Function& function, const Parameter& parameter, SyntaxId at) {
-  if (parameter.fallback == SyntaxId::None)
-    return error(at, {"missing-argument", "too few arguments for '{}'"}, function.key);
   const Nested nested(*this, at, 4);
   const bool isCopied = function.origin != FunctionId::None && !function.isTemplate;
   const ScopeId scope = std::exchange(context_.scope, function.scope);
@@ -161,8 +155,9 @@ NodeId Checker::passObject(NodeId object, const Candidate& method, SyntaxId at) 
   object = toBase(object, owner);
 
   const Function& declared = program_.functions[method.declared];
+  // Memory that other invocations write is passed by reference even so, since a copy would go stale.
   const bool leavesAlone =
-      declared.body != NodeId::None &&
+      spaceOf(object).value_or(Space::Thread) == Space::Thread && declared.body != NodeId::None &&
       !program_.locals.at(declared.locals, 0).flags.has({LocalFlag::Written, LocalFlag::Addressed});
   if (leavesAlone || !passes(false, [&] { return demand(object, Access::Write); })) return object;
   return outArgument(object, owner);

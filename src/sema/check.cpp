@@ -52,6 +52,7 @@ void Checker::declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& 
     case SyntaxKind::Variable: return declareGlobal(declaration, scope, GlobalId::None, declared);
     case SyntaxKind::Function: return declareFunction(declaration, scope, declared);
     case SyntaxKind::Struct: return declareStruct(declaration, scope, declared);
+    case SyntaxKind::OuterMember: return declareOuterMember(declaration, scope);
     case SyntaxKind::Enum: return declareEnum(declaration, scope, declared);
     case SyntaxKind::Buffer: return declareBuffer(declaration, scope, declared);
     case SyntaxKind::Namespace: return declareNamespace(declaration, scope, declared);
@@ -59,9 +60,9 @@ void Checker::declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& 
     case SyntaxKind::UsingName: return declareUsing(declaration, scope);
     case SyntaxKind::Typedef: {
       const uint32_t id = indexOf(program_.typedefs.add({{declaration, scope}}));
-      // Headers often repeat a typedef, so a second one is compared with the first when it is defined.
+      // Headers repeat typedefs, and C names a struct again with one: defining it compares the two.
       const Key key = Key::type(syntax_.name(declaration));
-      if (findOwn(scope, key).kind != EntityKind::Typedef) introduce(scope, key, EntityKind::Typedef, id, declaration);
+      if (!findOwn(scope, key)) introduce(scope, key, EntityKind::Typedef, id, declaration);
       return declared.push_back({EntityKind::Typedef, id});
     }
     case SyntaxKind::Protocol: {
@@ -99,28 +100,38 @@ void Checker::declareNamespace(SyntaxId declaration, ScopeId scope, std::vector<
   const Entity earlier = findOwn(scope, key);
   const bool reopened = earlier.kind == EntityKind::Namespace;
   const ScopeId inner = reopened ? ScopeId(earlier.id) : makeScope(scope);
-  if (!reopened) introduce(scope, key, EntityKind::Namespace, indexOf(inner), declaration);
+  if (!reopened && introduce(scope, key, EntityKind::Namespace, indexOf(inner), declaration)) {
+    program_.namespaces.push_back(inner);
+  }
   declareAll(declaration, inner, declared);
+}
+
+// Functions that join others of their name go into a scope of their own, which this gives for `scope` to use.
+ScopeId Checker::importName(SyntaxId qualified, ScopeId scope) {
+  const NameId name = syntax_.name(qualified);
+  ScopeId overloads = ScopeId::None;
+  bool any = false;
+  for (const Key key : {Key::value(name), Key::type(name), Key::function(FunctionForm::Named, name)}) {
+    const Found found = lookUpName(qualified, key);
+    any = any || found;
+    if (!found || found.kind == EntityKind::Error) continue;
+    if (!findOwn(scope, key)) {
+      put(scope, key, found);
+    } else if (found.kind == EntityKind::Function) {
+      put(overloads = makeScope(scope), key, found);
+    }
+  }
+  if (!any) reportUndeclared(qualified, "name");
+  return overloads;
 }
 
 void Checker::declareUsing(SyntaxId declaration, ScopeId scope) {
   const Elsewhere there(*this, scope, declaration);
   const SyntaxId target = syntax_.child(declaration, 0);
   if (syntax_[target].kind == SyntaxKind::Error) return;
-  if (syntax_[declaration].kind == SyntaxKind::UsingName) {
-    const NameId name = syntax_.name(target);
-    bool any = false;
-    for (const Key key : {Key::value(name), Key::type(name), Key::function(FunctionForm::Named, name)}) {
-      const Found found = lookUpName(target, key);
-      if (found && !findOwn(scope, key)) put(scope, key, found);
-      any = any || found;
-    }
-    if (!any) reportUndeclared(target, "name");
-    return;
-  }
-
   TypeId structure = TypeId::None;
-  const ScopeId used = resolveQualifier(target, structure);
+  const bool isName = syntax_[declaration].kind == SyntaxKind::UsingName;
+  const ScopeId used = isName ? importName(target, scope) : resolveQualifier(target, structure);
   if (used == ScopeId::None) return;
   // Taking in what that namespace uses keeps lookup from having to follow chains, or cycles.
   SmallVector<ScopeId> usings(program_.scopeLists[program_.scopes[scope].usings]);
@@ -142,12 +153,11 @@ void Checker::checkStaticAssert(SyntaxId declaration) {
 
 void Checker::checkWantedBodies() {
   // Each body may want more, so the list grows under this loop.
-  for (size_t next = 0; next < wanted_.size();) {
-    instantiating_ = wanted_[next++];
-    const FunctionId id = instantiating_.function;
+  for (instantiating_ = 0; instantiating_ < wanted_.size(); ++instantiating_) {
+    const FunctionId id = wanted_[instantiating_].function;
     const Function& function = program_.functions[id];
     if (function.isRequirement) {
-      buildWitness(id);
+      if (!diagnostics_.failed()) buildWitness(id);  // A failed conformance has been reported in better words.
     } else if (function.origin != FunctionId::None && !function.isTemplate) {
       copyBody(id);
     } else {
@@ -155,12 +165,23 @@ void Checker::checkWantedBodies() {
     }
     runPendingChecks();
   }
-  instantiating_ = {};
+  instantiating_ = kUnset;
 }
 
 void Checker::noteInstantiation() {
-  if (instantiating_.at == SyntaxId::None) return;
-  note(instantiating_.at, "in '{}', which is first needed here", instantiating_.function);
+  constexpr size_t kMostNotes = 8;
+  size_t notes = 0;
+  const auto add = [&](const Need& need, const auto& instance) {
+    if (need.at != SyntaxId::None && ++notes <= kMostNotes)
+      note(need.at, "in '{}', which is first needed here", instance);
+  };
+  for (size_t i = completing_.size(); i > 0; --i) {
+    const Need& need = completing_[i - 1];
+    if (program_.structs[StructId(types_[need.structure].id)].isTemplate) add(need, need.structure);
+  }
+  for (uint32_t i = instantiating_; i != kUnset && notes <= kMostNotes; i = wanted_[i].cause)
+    add(wanted_[i], wanted_[i].function);
+  if (notes > kMostNotes) note(SyntaxId::None, "the rest of the chain of instances is not shown");
 }
 
 }  // namespace shlc::sema

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "sema/candidates.h"
 #include "sema/program.h"
 #include "sema/signature.h"
 #include "support/diagnostics.h"
 #include "support/options.h"
 #include "support/small_vector.h"
-#include "support/spelling.h"
 
 namespace shlc::sema {
 
@@ -40,67 +40,6 @@ struct Bindings {
     const auto* found = std::find(parameters.begin(), parameters.end(), parameter);
     return found == parameters.end() ? kAbsent : size_t(found - parameters.begin());
   }
-};
-
-// A call that is looking for its function.
-struct CallSite {
-  SyntaxId at;
-  Key key;
-  std::span<const NodeId> arguments;
-  TypeId generics = TypeId::None;  // The list written between angle brackets.
-  TypeId result = TypeId::None;    // What a cast must give.
-};
-
-enum class Rejection : uint8_t {
-  None,
-  Arity,
-  GenericArguments,
-  Undeduced,
-  Conformance,
-  Signature,
-  Argument,
-  Deduced,
-  Result
-};
-
-struct Candidate {
-  FunctionId declared = FunctionId::None;
-  TypeId owner = TypeId::None;  // The struct of a method.
-  TypeId given = TypeId::None;  // The list of leading generic arguments that the struct or protocol fixes.
-  uint32_t distance = 0;        // How many scopes out it was found.
-
-  FunctionId function = FunctionId::None;  // With its generic parameters bound, if it fits.
-  uint64_t cost = 0;
-  Rejection rejection = Rejection::None;
-  uint32_t position = 0;          // Of the argument or generic parameter at fault.
-  TypeId culprit = TypeId::None;  // The parameter's type, or the type that does not conform.
-  bool contends = false;          // No candidate that fits is more specific.
-
-  bool fits() const { return rejection == Rejection::None; }
-  void reject(Rejection why, size_t where = 0, TypeId what = TypeId::None) {
-    rejection = why;
-    position = uint32_t(where);
-    culprit = what;
-  }
-};
-using Candidates = SmallVector<Candidate, 2>;
-
-struct Choice {
-  const Candidate* best = nullptr;
-  bool ambiguous = false;
-  explicit operator bool() const { return best != nullptr && !ambiguous; }
-};
-
-// What converting an argument costs. Any sum of one rank stays below the next.
-enum Cost : uint64_t {
-  kExact = 0,
-  kLiteralFit = 1,  // Needs no conversion, but is not the type that the literal prefers.
-  kSpread = uint64_t(1) << 10,
-  kPromotion = uint64_t(1) << 20,
-  kNarrowing = uint64_t(1) << 30,
-  kChangeOfClass = uint64_t(1) << 40,
-  kTruncation = uint64_t(1) << 50,
-  kImpossible = uint64_t(1) << 63,
 };
 
 // What a place is wanted for.
@@ -173,10 +112,14 @@ class Checker {
     BlockScope& operator=(const BlockScope&) = delete;
     ~BlockScope();
 
+    // Lets the locals so far be named to the end of the block around, if nothing else has their names.
+    void leak();
+
    private:
     Checker& checker_;
     ScopeId scope_;
     uint32_t outerStart_;
+    size_t leakedBefore_;
   };
 
   struct Binding {
@@ -185,30 +128,56 @@ class Checker {
     Entity entity;
   };
 
-  enum class Callee : uint8_t { Function, Type, Object };
-
-  // The labels of one switch.
-  struct Cases {
-    FlatMap<bool> seen;
-    uint32_t count = 0;
-    bool hasDefault = false;
+  struct Leaked {
+    NameId name;
+    Entity entity;
+    bool reported;
   };
 
+  enum class Callee : uint8_t { Function, Type, Object };
+
+  // A switch under construction.
+  struct Cases {
+    TypeId type;
+    bool reached;
+    size_t firstLeaked;
+    FlatMap<bool> seen = {};
+    uint32_t enumerators = 0;  // Among those seen.
+    bool hasDefault = false;
+    NodeList hoisted = {};
+    NodeList children = {};  // Of the Switch node.
+    NodeList labels = {};    // Of the open section, as are the statements.
+    NodeList statements = {};
+  };
+
+  // A check that waits until no struct is half made: the one that `holder` or `parameter` asks for.
   struct PendingCheck {
     TypeId type;
     SyntaxId at;
-    ScopeId scope;
-    const char* holder;
+    ScopeId scope = ScopeId::None;
+    const char* holder = nullptr;     // The memory that holds it, which may hold no reference.
+    TypeId parameter = TypeId::None;  // The generic parameter whose protocols it must meet.
+  };
+
+  // An instance whose body has yet to be made, or a struct whose members are being found.
+  struct Need {
+    FunctionId function;
+    TypeId structure;
+    SyntaxId at;
+    uint32_t cause;  // The function in wanted_ that first needed it.
   };
 
   // Diagnostics. An argument may be a type, name, Key or function.
   template <class... Args>
   NodeId error(SyntaxId at, Message<sizeof...(Args)> message, const Args&... args) {
-    context_.refused = true;
     if (!context_.quiet) {
       diagnostics_.error(syntax_.range(at), message, word(args)...);
       noteInstantiation();
     }
+    return refuse();
+  }
+  NodeId refuse() {
+    context_.refused = true;
     return errorNode_;
   }
   template <class... Args>
@@ -290,6 +259,7 @@ class Checker {
   NodeId makeConstant(TypeId type, SyntaxId at, std::span<const uint64_t> scalars);
   NodeId makeCall(FunctionId function, SyntaxId at, std::span<const NodeId> arguments);
   NodeId makeGlobal(GlobalId global, SyntaxId at);
+  NodeList placeholdersFor(const Function& function, SyntaxId at);
   NodeId copyAt(NodeId original, SyntaxId at);
   RegionId closeRegion(uint32_t firstWrite, Hint hint = Hint::None);
   void use(FunctionId function, SyntaxId at);
@@ -300,6 +270,7 @@ class Checker {
   void declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
   void define(Entity entity);
   void declareNamespace(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  ScopeId importName(SyntaxId qualified, ScopeId scope);
   void declareUsing(SyntaxId declaration, ScopeId scope);
   void checkStaticAssert(SyntaxId declaration);
   void checkWantedBodies();
@@ -310,7 +281,8 @@ class Checker {
   NameId intern(std::string_view text);
   void put(ScopeId scope, Key key, Entity entity);
   bool introduce(ScopeId scope, Key key, EntityKind kind, uint32_t id, SyntaxId at);
-  void reportRedefinition(SyntaxId at);
+  void reportRedefinition(SyntaxId at, TokenId earlier);
+  void noteDeclaration(TokenId name, const char* which);
   void bindLocal(SyntaxId declaration, EntityKind kind, uint32_t id);
   Entity findOwn(ScopeId scope, Key key) const;
   Found findIn(ScopeId scope, Key key);
@@ -318,8 +290,11 @@ class Checker {
   Found lookUp(Key key, SyntaxId at);
   Found lookUpName(SyntaxId name, Key key);
   ScopeId resolveQualifier(SyntaxId qualifier, TypeId& structure);
+
+  // unknown_names.cpp
   NodeId reportUndeclared(SyntaxId name, const char* what);
-  static std::string didYouMean(const Suggester& suggester);
+  NodeId reportNoMember(TypeId type, NameId name, SyntaxId at);
+  NodeId reportNoMethod(TypeId type, NameId name, SyntaxId at);
 
   // unsupported.cpp
   bool deferIfUnsupported(SyntaxId name);
@@ -355,6 +330,12 @@ class Checker {
   Bindings memberBindings(TypeId structure);
   void declareMembers(TypeId structure, Record& record);
 
+  // outer_members.cpp
+  void declareOuterMember(SyntaxId declaration, ScopeId scope);
+  OuterMember resolveOuterMember(OuterMemberId id);
+  void adoptOuterMembers(TypeId structure, ScopeId members);
+  void adoptOuterMember(SyntaxId member, ScopeId members, ScopeId scope);
+
   // fields.cpp
   bool isField(SyntaxId member) const;
   void resolveFields(TypeId structure, Record& record, SyntaxId at);
@@ -363,6 +344,8 @@ class Checker {
 
   // completion.cpp
   bool completeAnew(TypeId id, SyntaxId at);
+  bool completeStruct(TypeId structure, SyntaxId at);
+  TypeId reportUndefined(TypeId structure, SyntaxId at);
   bool completeArray(TypeId array, SyntaxId at);
   bool checkElementType(TypeId resource, SyntaxId at);
   void finishType(TypeId id, Extent extent, Flags<Trait> traits, uint32_t depth, SyntaxId at);
@@ -380,6 +363,7 @@ class Checker {
   // attributes.cpp
   AttributesId resolveAttributes(SyntaxId annotations);
   void applyAttribute(SyntaxId attribute, Attributes& attributes);
+  void forbidModifiers(SyntaxId declaration, Modifiers forbidden, const char* what);
   void warnOfAttribute(SyntaxId attribute);
   void applyRegister(SyntaxId annotation, Attributes& attributes);
   uint32_t attributeNumber(SyntaxId attribute, size_t position);
@@ -391,6 +375,7 @@ class Checker {
   void declareBuffer(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
   void resolveGlobal(GlobalId id);
   void classifyGlobal(GlobalId id, SyntaxId initializer);
+  TypeId withHostLength(TypeId type);
   void makeGroupShared(Global& global, SyntaxId initializer);
   void initializeGlobal(Global& global, SyntaxId written);
   void defineStaticMember(SyntaxId declaration);
@@ -406,22 +391,31 @@ class Checker {
   FunctionId addFunction(SyntaxId declaration, ScopeId scope);
   bool isSpecialization(SyntaxId function) const;
   void declareFunction(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void addOverload(FunctionId id);
+  void resolveOverloads(FunctionId latest);
   void resolveSignature(FunctionId id);
   void readSignature(Function& function);
   TypeId signatureOf(const Function& function);
-  bool sameGenericSignature(const Function& a, const Function& b);
-  FunctionId earlierDeclaration(FunctionId id);
+
   void mergeRedeclaration(FunctionId id);
   void defineFunction(FunctionId id);
+  void checkDefaults(const Function& function);
   void defineSpecialization(FunctionId id);
   void checkBody(FunctionId id);
   uint32_t startBody(FunctionId id);
   void finishBody(Function& function, NodeId body, uint32_t firstNode);
   void checkEntryPointInterface(const Function& function);
 
+  // overload_index.cpp
+  void fileOverload(FunctionId id);
+  FunctionId earlierDeclaration(FunctionId id);
+  bool declareTheSame(const Function& a, const Function& b);
+  FunctionId exactOverload(const Function& latest, const CallSite& call);
+
   // operator_rules.cpp
   void checkOperatorDeclaration(FunctionId id, std::span<const FunctionId> siblings);
   const char* brokenOperatorRule(const Function& function);
+  void warnIfHidden(FunctionId id);
   void checkSetter(const Function& setter, std::span<const FunctionId> siblings);
 
   // generics.cpp
@@ -434,6 +428,7 @@ class Checker {
   TypeId resolveGenericArgument(SyntaxId argument);
   TypeId resolveGenericArguments(std::span<const SyntaxId> arguments);
   TypeId fitArgument(TypeId parameter, TypeId argument);
+  TypeId checkArgument(TypeId parameter, TypeId argument, SyntaxId at);
   TypeId defaultArgument(const Bindings& bindings, size_t position, SyntaxId at);
   TypeId completeArguments(const Declaration& declaration, SyntaxId at, std::span<const SyntaxId> arguments);
   TypeId reportArgumentCount(SyntaxId name, size_t wanted, size_t given);
@@ -459,17 +454,19 @@ class Checker {
   ProtocolId builtInProtocol(std::string_view text);
   FunctionId missingRequirement(TypeId type, ProtocolId protocol, SyntaxId at);
   bool conforms(TypeId argument, TypeId parameter, SyntaxId at);
+  bool checkConformance(TypeId argument, TypeId parameter, SyntaxId at);
   void noteNonConformance(TypeId argument, TypeId parameter, SyntaxId at);
   NodeId applyRequirement(const Function& requirement, std::span<const NodeId> operands, SyntaxId at);
   void buildWitness(FunctionId id);
 
   // overloads.cpp
-  void addOverloads(const Found& found, uint32_t distance, Candidates& candidates);
+  void addOverloads(const Found& found, uint32_t distance, Candidates& candidates, const CallSite* call = nullptr);
   Candidates visibleCandidates(const CallSite& call);
+  void addScopedCandidates(const CallSite& call, Candidates& candidates);
   FunctionId deduce(const CallSite& call, Candidate& candidate);
-  void consider(const CallSite& call, Candidate& candidate);
+  void consider(const CallSite& call, Candidate& candidate, bool byLayout);
   bool passesTo(const Candidate& from, const Candidate& to, const CallSite& call);
-  Choice choose(const CallSite& call, Candidates& candidates);
+  Choice choose(const CallSite& call, Candidates& candidates, bool byLayout = false);
   bool isAbove(const Candidate& candidate, SyntaxId at) const;
   Choice chooseAmong(const CallSite& call, Candidates& candidates, uint32_t distance, bool below);
   int breakTie(const Candidate& a, const Candidate& b);
@@ -484,7 +481,6 @@ class Checker {
   NodeId callNamed(SyntaxId name, const CallSite& call);
   NodeId callQualified(SyntaxId name, const CallSite& call);
   NodeId callMethod(NodeId object, SyntaxId member, const CallSite& call);
-  NodeId reportNoMethod(TypeId type, NameId name, SyntaxId at);
   NodeId callMemberOperator(NodeId object, const CallSite& call);
   NodeId callBest(const CallSite& call, const Found& overloads, NodeId object = NodeId::None);
   NodeId finishCall(const CallSite& call, const Candidate& chosen, NodeId object = NodeId::None);
@@ -512,12 +508,14 @@ class Checker {
 
   // expressions.cpp
   NodeId expression(SyntaxId at);
+  NodeId operandIf(bool runs, SyntaxId at);
   NodeId reportNotAValue(SyntaxId at);
   NodeId condition(SyntaxId at);
   NodeId number(SyntaxId at);
   NodeId literal(Scalar scalar, uint64_t value, SyntaxId at);
   NodeId integerLiteral(uint64_t value, bool negative, SyntaxId at);
   NodeId name(SyntaxId at);
+  Entity leakedLocal(SyntaxId name);
   NodeId entityValue(const Found& found, SyntaxId at);
   NodeId globalValue(GlobalId id, TypeId owner, SyntaxId at);
   NodeId thisObject(SyntaxId at);
@@ -531,9 +529,10 @@ class Checker {
   NodeId binary(SyntaxId at);
   NodeId binary(TokenKind token, NodeId left, NodeId right, SyntaxId at);
   NodeId builtInBinary(TokenKind token, NodeId left, NodeId right, SyntaxId at);
+  NodeId foldLiterals(Intrinsic operation, Scalar scalar, NodeId left, NodeId right, SyntaxId at);
   NodeId logical(NodeId left, NodeId right, uint32_t firstWrite, SyntaxId at);
   NodeId overloadedOperator(TokenKind token, std::span<const NodeId> operands, SyntaxId at);
-  NodeId enumOperator(TokenKind token, NodeId left, NodeId right, SyntaxId at);
+  NodeId enumOperator(TokenKind token, std::span<const NodeId> operands, SyntaxId at);
   NodeId reportBadOperands(TokenKind token, std::span<const NodeId> operands, SyntaxId at);
   NodeId assignment(SyntaxId at);
   NodeId assign(NodeId place, NodeId value, SyntaxId at);
@@ -549,6 +548,7 @@ class Checker {
   uint64_t conversionCost(NodeId value, TypeId to);
   uint64_t conversionCost(TypeId from, TypeId to);
   uint64_t copyBackCost(TypeId place, TypeId parameter, bool alsoIn);
+  bool haveSameLayout(TypeId a, TypeId b);
   NodeId convertAnew(NodeId value, TypeId to);
   NodeId convertNumeric(NodeId value, TypeId to, SyntaxId at);
   NodeId toCondition(NodeId value);
@@ -572,7 +572,6 @@ class Checker {
   // members.cpp
   NodeId memberObject(SyntaxId at);
   NodeId member(NodeId object, NameId name, SyntaxId at);
-  NodeId reportNoMember(TypeId type, NameId name, SyntaxId at);
   NodeId field(NodeId object, uint32_t position, SyntaxId at);
   uint32_t knownVectorSize(TypeId type) const;
   NodeId swizzle(NodeId object, NameId name, SyntaxId at);
@@ -582,11 +581,14 @@ class Checker {
   NodeId texel(NodeId image, NodeId position, NodeId level, SyntaxId at);
   void checkConstantIndex(NodeId object, NodeId index);
   NodeId accessor(NodeId object, NameId name, NodeId index, SyntaxId at);
+  NodeId callAnder(NodeId object, NameId name, NodeId index, SyntaxId at);
+  NodeId callGetter(NodeId object, NameId name, NodeId index, SyntaxId at);
 
   // places.cpp
   NodeId wholeOf(NodeId place) const;
   NodeId rootOf(NodeId place) const;
   std::optional<Space> spaceOf(NodeId place) const;
+  bool mayBeReference(const Node& root) const;
   const char* obstacle(NodeId place, Access access) const;
   void mark(NodeId place, Access access);
   bool demand(NodeId place, Access access);
@@ -602,6 +604,7 @@ class Checker {
   bool evaluateAssembly(NodeId value, Scalars& result);
   std::optional<uint64_t> evaluateScalar(NodeId value);
   NodeId folded(NodeId value);
+  bool isSettled(NodeId value) const;
   std::optional<uint64_t> integerConstant(NodeId value);
   NodeId reportNotConstant(SyntaxId at);
 
@@ -613,12 +616,17 @@ class Checker {
   NodeId controlValue(SyntaxId at);
   NodeId ifStatement(SyntaxId at, Hint hint);
   NodeId loop(SyntaxId at, Hint hint);
-  NodeId switchStatement(SyntaxId at, Hint hint);
-  NodeId hoist(NodeId statement, NodeList& hoisted);
-  NodeId caseLabel(SyntaxId label, TypeId type, Cases& cases);
-  NodeId reportRepeatedCase(SyntaxId label);
+
   NodeId jump(SyntaxId at);
   NodeId returnStatement(SyntaxId at);
+
+  // switches.cpp
+  NodeId switchStatement(SyntaxId at, Hint hint);
+  void switchBody(SyntaxId block, Cases& cases);
+  void closeSection(Cases& cases, SyntaxId at);
+  void hoist(NodeId statement, Cases& cases);
+  NodeId caseLabel(SyntaxId label, Cases& cases);
+  NodeId reportRepeatedCase(SyntaxId label);
 
   // call_graph.cpp
   bool checkCallGraph();
@@ -635,12 +643,14 @@ class Checker {
   uint32_t steps_ = 0;
   NodeId errorNode_;
   std::vector<Binding> bindings_;
-  uint32_t blockStart_ = 0;  // The first binding of the innermost block.
+  std::vector<Leaked> leaked_;  // Of the `for` loops that have ended in the open blocks.
+  uint32_t blockStart_ = 0;     // The first binding of the innermost block.
   std::vector<Local> locals_;
   std::vector<Use> uses_;
   std::vector<NodeId> statements_;
-  std::vector<Use> wanted_;  // Instances whose bodies have yet to be made, and where each was first called.
-  Use instantiating_ = {};
+  std::vector<Need> wanted_;
+  uint32_t instantiating_ = kUnset;  // In wanted_.
+  std::vector<Need> completing_;
   uint32_t instanceCount_ = 0;
   std::vector<PendingCheck> pendingChecks_;
   FlatMap<FunctionId> conformance_;  // By type and protocol: the first requirement that is not met.

@@ -21,22 +21,30 @@ bool Checker::completeAnew(TypeId id, SyntaxId at) {
       finishType(id, kReference, Trait::HoldsResource, 0, at);
       if (type.first != TypeId::None) forbidReferences(type.first, at, "a buffer");
       return true;
-    case TypeKind::Struct: {
-      Record& record = open(id);
-      if (record.state == State::Resolving) {
-        error(at, {"recursive-struct", "'{}' contains itself; a pointer to it may be held instead"}, id);
-        return false;
-      }
-      if (record.declaration == StructId::None && !record.isOpaque) {
-        error(at, {"incomplete-struct", "'{}' has no definition{}"}, id,
-              type.first == TypeId::None ? "" : ": no one specialization fits its arguments best");
-        return false;
-      }
-      resolveFields(id, record, at);
-      return true;
-    }
+    case TypeKind::Struct: return completeStruct(id, at);
     default: finishType(id, {}, {}, 0, at); return true;
   }
+}
+
+bool Checker::completeStruct(TypeId structure, SyntaxId at) {
+  completing_.push_back({FunctionId::None, structure, at, kUnset});
+  Record& record = open(structure);
+  const bool isRecursive = record.state == State::Resolving;
+  const bool isDefined = record.declaration != StructId::None || record.isOpaque;
+  if (isDefined && !isRecursive) resolveFields(structure, record, at);
+  completing_.pop_back();
+
+  if (isRecursive) {
+    error(at, {"recursive-struct", "'{}' contains itself; a pointer to it may be held instead"}, structure);
+  } else if (!isDefined) {
+    reportUndefined(structure, at);
+  }
+  return isDefined && !isRecursive;
+}
+
+TypeId Checker::reportUndefined(TypeId structure, SyntaxId at) {
+  return typeError(at, {"incomplete-struct", "'{}' has no definition{}"}, structure,
+                   types_[structure].first == TypeId::None ? "" : ": no one specialization fits its arguments best");
 }
 
 bool Checker::completeArray(TypeId array, SyntaxId at) {
@@ -97,8 +105,9 @@ void Checker::forbidReferences(TypeId type, SyntaxId at, const char* holder) {
 void Checker::runPendingChecks() {
   for (size_t next = 0; next < pendingChecks_.size();) {
     const PendingCheck check = pendingChecks_[next++];
-    if (types_.isDependent(check.type) || objectType(check.type, check.at) == TypeId::Error) continue;
-    if (!types_.holdsReferences(check.type)) continue;
+    if (check.parameter != TypeId::None) checkConformance(check.type, check.parameter, check.at);
+    if (check.holder == nullptr || types_.isDependent(check.type)) continue;
+    if (objectType(check.type, check.at) == TypeId::Error || !types_.holdsReferences(check.type)) continue;
     error(check.at,
           {"reference-outside-thread", "'{}' cannot be in {}, because only thread memory may hold a reference"},
           check.type, check.holder);

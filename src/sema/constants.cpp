@@ -136,6 +136,12 @@ NodeId Checker::folded(NodeId value) {
   return evaluate(value, result) ? makeConstant(typeOf(value), node(value).syntax, result) : value;
 }
 
+// Whether a `const` variable with this value can be replaced by it. A mistake that was reported passes, so that it is
+// not reported again wherever a constant is needed.
+bool Checker::isSettled(NodeId value) const {
+  return node(value).kind == NodeKind::Constant || (failed(value) && diagnostics_.failed());
+}
+
 // Reports a value that is not a constant. A floating one is truncated, as HLSL does.
 std::optional<uint64_t> Checker::integerConstant(NodeId value) {
   if (failed(value)) return std::nullopt;

@@ -8,7 +8,9 @@ namespace shlc::sema {
 NodeId Checker::castExpression(SyntaxId at) {
   const TypeId type = resolveType(syntax_.child(at, 0));
   const NodeId value = expression(syntax_.child(at, 1));
-  return type == TypeId::Error || failed(value) ? errorNode_ : cast(value, type, at);
+  if (type == TypeId::Error || failed(value)) return errorNode_;
+  // As in DXC, a place that is cast to its own type is still a place.
+  return typeOf(value) == type && spaceOf(value) ? value : cast(value, type, at);
 }
 
 NodeId Checker::construct(TypeId type, std::span<const NodeId> arguments, SyntaxId at) {
@@ -88,8 +90,13 @@ NodeId Checker::initializer(SyntaxId at, TypeId& type) {
 
   NodeList items;
   flattenBraces(at, items);
+  const TypeId innermost = objectType(types_.innermostElement(type), at);
+  if (!types_[innermost].traits.has(Trait::HoldsResource)) {
+    for (NodeId& item : items) item = unwrapBuffer(item);
+  }
   if (unsized) {
-    const TypeId element = anyFailed(items) ? TypeId::Error : objectType(types_[type].first, at);
+    const TypeId element =
+        anyFailed(items) || innermost == TypeId::Error ? TypeId::Error : objectType(types_[type].first, at);
     const uint32_t each = std::max(types_[element].extent.scalars, 1U);
     type = makeArray(element, types_.constant(std::max<uint64_t>((countScalars(items) + each - 1) / each, 1)), at);
   }

@@ -96,7 +96,8 @@ uint64_t Checker::conversionCost(TypeId from, TypeId to) {
   if (source.kind == TypeKind::Array && types_.kind(to) == TypeKind::Array && source.second == types_[to].second) {
     const bool sameShape = isNumeric(source.first) && isNumeric(types_[to].first) &&
                            numericOf(source.first).with(Scalar::Bool) == numericOf(types_[to].first).with(Scalar::Bool);
-    return sameShape ? conversionCost(source.first, types_[to].first) : kImpossible;
+    return sameShape || types_.kind(source.first) == TypeKind::Array ? conversionCost(source.first, types_[to].first)
+                                                                     : kImpossible;
   }
   return derivesFrom(from, to) ? kNarrowing : kImpossible;
 }
@@ -109,6 +110,23 @@ uint64_t Checker::copyBackCost(TypeId place, TypeId parameter, bool alsoIn) {
   return std::max(conversionCost(parameter, place), alsoIn ? conversionCost(place, parameter) : kExact);
 }
 
+// Whether they are structs or arrays that flatten to the same scalars.
+bool Checker::haveSameLayout(TypeId a, TypeId b) {
+  const auto isPlainAggregate = [this](TypeId id) {
+    const TypeKind kind = types_.kind(id);
+    const bool isAggregate = kind == TypeKind::Array || (kind == TypeKind::Struct && types_[id].first == TypeId::None);
+    return isAggregate && passes(false, [&] { return complete(id, SyntaxId::None); }) &&
+           !types_[id].traits.has(kHeldTraits | Trait::Dependent) && types_[id].extent.scalars != 0;
+  };
+  if (!isPlainAggregate(a) || !isPlainAggregate(b) || types_[a].extent.scalars != types_[b].extent.scalars)
+    return false;
+  std::vector<TypeId> first;
+  std::vector<TypeId> second;
+  collectLeaves(a, first);
+  collectLeaves(b, second);
+  return first == second;
+}
+
 NodeId Checker::convertAnew(NodeId value, TypeId to) {
   const TypeId from = typeOf(value);
   if (from == TypeId::Error || to == TypeId::Error) return errorNode_;
@@ -119,6 +137,11 @@ NodeId Checker::convertAnew(NodeId value, TypeId to) {
     const CallSite call{at, Key::function(FunctionForm::Cast), {}, TypeId::None, to};
     if (passes(false, [&] { return typeOf(callMemberOperator(value, call)) == to; }))
       return callMemberOperator(value, call);
+  }
+  if (cost == kImpossible && !context_.exact && haveSameLayout(from, to)) {
+    warning(at, {"layout-conversion", "'{}' becomes '{}' only because their scalars match; HLSL 2021 asks for a cast"},
+            from, to);
+    return make(NodeKind::Construct, to, at, {value});
   }
   if (cost >= (context_.exact ? kPromotion : kImpossible)) {
     return error(at, {"no-conversion", "cannot convert '{}' to '{}'"}, from, to);
@@ -136,6 +159,12 @@ NodeId Checker::convertAnew(NodeId value, TypeId to) {
 }
 
 NodeId Checker::convertNumeric(NodeId value, TypeId to, SyntaxId at) {
+  if (const Node choice = node(value); choice.kind == NodeKind::Conditional && to == scalarType(Scalar::Double)) {
+    // Each arm converts by itself, so that a literal in one keeps its precision.
+    const NodeList parts(program_.children(value));
+    return make(choice.kind, to, at, {parts[0], convertNumeric(parts[1], to, at), convertNumeric(parts[2], to, at)},
+                choice.payload);
+  }
   if (!isLiteral(value)) return make(NodeKind::Convert, to, at, {value});
   const Numeric target = numericOf(types_.underlying(to));
   const uint64_t scalar = convertConstant(arithmeticType(value).scalar, target.scalar, program_.scalarsOf(value)[0]);

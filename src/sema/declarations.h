@@ -16,6 +16,7 @@ namespace shlc::sema {
 enum class ScopeId : uint32_t { None, File };
 enum class TypedefId : uint32_t { None };
 enum class ProtocolId : uint32_t { None };
+enum class OuterMemberId : uint32_t { None };
 enum class AttributesId : uint32_t { None };
 
 enum class State : uint8_t { Declared, Resolving, Resolved };
@@ -85,8 +86,9 @@ inline constexpr uint32_t kUnset = ~0U;
 // The annotations of a declaration that matter.
 struct Attributes {
   SyntaxId semantic = SyntaxId::None;
-  SyntaxId builtIn = SyntaxId::None;      // A String.
-  SyntaxId imageFormat = SyntaxId::None;  // A String.
+  SyntaxId builtIn = SyntaxId::None;       // A String.
+  SyntaxId imageFormat = SyntaxId::None;   // A String.
+  SyntaxId shaderRecord = SyntaxId::None;  // The attribute.
   uint32_t location = kUnset;
   uint32_t component = kUnset;
   uint32_t blendIndex = kUnset;
@@ -127,6 +129,13 @@ struct Struct : Declaration {
   TypeId pattern = TypeId::None;      // The arguments that this declaration serves, in terms of its parameters.
   StructId primary = StructId::None;  // The first of its name. The rest specialize it, or give it a body.
   StructId nextSpecialization = StructId::None;
+  OuterMemberId latestOuterMember = OuterMemberId::None;
+};
+
+// The definition of a template's member outside the template.
+struct OuterMember : Declaration {
+  OuterMemberId previous = OuterMemberId::None;
+  TypeId pattern = TypeId::Error;  // The instances that it serves.
 };
 
 struct Typedef : Declaration {
@@ -137,7 +146,7 @@ struct Typedef : Declaration {
 struct Enum : Declaration {
   TypeId type = TypeId::Error;
   ScopeId members = ScopeId::None;
-  uint32_t distinctValues = 0;
+  Range<uint64_t> values = {};  // In Program::constants, sorted and without repeats.
 };
 
 struct Protocol : Declaration {
@@ -189,8 +198,9 @@ struct Global : Declaration {
   bool lacksSize = false;   // An array of resources that neither the source nor the host gave a size.
   Range<Use> uses = {};     // Of the initializer, as are the effects.
   Effects effects = {};
-  FunctionId owner = FunctionId::None;  // Of a static or groupshared local.
-  GlobalId buffer = GlobalId::None;     // Of a Member.
+  FunctionId owner = FunctionId::None;   // Of a static or groupshared local.
+  GlobalId definition = GlobalId::None;  // Of a template's static member, if it is defined outside.
+  GlobalId buffer = GlobalId::None;      // Of a Member.
   uint32_t field = 0;
 };
 
@@ -209,11 +219,12 @@ struct Function : Declaration {
   ScopeId home = ScopeId::None;  // Where it is filed.
   TokenId position = {};         // Of its first declaration.
   FunctionId previousOverload = FunctionId::None;
+  uint32_t ordinal = 0;                      // Among its overloads, from 1.
   FunctionId redeclares = FunctionId::None;  // That one stands for both.
   TypeId result = TypeId::Error;
   TypeId self = TypeId::None;  // The type of `this`.
   Range<Parameter> parameters = {};
-  TypeId signature = TypeId::Void;  // Once it has been compared with an overload.
+  bool isFiled = false;  // In Program::overloads.
   bool isRequirement = false;
   FunctionId origin = FunctionId::None;  // Of an instance.
   TypeId arguments = TypeId::None;
@@ -221,6 +232,7 @@ struct Function : Declaration {
 
   NodeId body = NodeId::None;
   Range<Local> locals = {};
+  Range<Global> globals = {};  // Its static and groupshared locals are among these.
   Range<Use> uses = {};
   Effects effects = {};  // With those of all that it calls.
   uint32_t nodeCount = 0;

@@ -54,7 +54,11 @@ class TypeWriter {
         write(type.second);
         text_ += '>';
         break;
-      case TypeKind::Constant: text_ += std::to_string(int64_t(types_.value(id))); break;
+      case TypeKind::Constant:
+        if (type.id != 0) write(TypeId(type.id));
+        text_ +=
+            type.id != 0 ? fmt::format("({})", int64_t(types_.value(id))) : std::to_string(int64_t(types_.value(id)));
+        break;
       case TypeKind::List:
         write(type.first);
         if (type.second == TypeId::None) break;
@@ -108,6 +112,18 @@ class TypeWriter {
   std::string text_;
 };
 
+// As it is declared: `T : Numeric` or `uint n`.
+std::string describeParameter(const Program& program, TypeId type) {
+  const GenericParameter& parameter = program.genericParameters[GenericParameterId(program.types[type].id)];
+  std::string text = program.describe(type);
+  if (parameter.valueType != TypeId::None) return program.describe(parameter.valueType) + " " + text;
+  const char* separator = " : ";
+  for (const ProtocolId protocol : program.protocolLists[parameter.protocols]) {
+    text += std::exchange(separator, " & ") + program.describe(program.protocols[protocol].name);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string Program::describe(TypeId type) const { return TypeWriter(*this).spell(type); }
@@ -130,10 +146,20 @@ std::string Program::describe(Key key) const {
 std::string Program::describe(FunctionId id) const {
   const Function& function = functions[id];
   const bool isCast = function.key.form() == FunctionForm::Cast;
-  std::string text =
-      isCast ? "operator " + describe(function.result) : describe(function.result) + " " + describe(function.key);
-  const TypeId generics = function.origin != FunctionId::None ? function.arguments : function.generics;
-  if (generics != TypeId::None && !function.isRequirement && !isCast) text += "<" + describe(generics) + ">";
+  const TypeId owner = scopes[function.home].structure;
+  std::string text = isCast ? "" : describe(function.result) + " ";
+  if (owner != TypeId::None) text += describe(function.self != TypeId::None ? function.self : owner) + "::";
+  text += isCast ? "operator " + describe(function.result) : describe(function.key);
+  const TypeList generics = types.items(function.origin != FunctionId::None ? function.arguments : function.generics);
+  // A method's first generic parameters are its struct's.
+  const size_t inherited = types.items(scopes[function.home].generics).size();
+  if (generics.size() > inherited && !function.isRequirement && !isCast) {
+    for (size_t i = inherited; i < generics.size(); ++i) {
+      text += i == inherited ? "<" : ", ";
+      text += function.origin != FunctionId::None ? describe(generics[i]) : describeParameter(*this, generics[i]);
+    }
+    text += '>';
+  }
   const char* separator = "";
   text += '(';
   for (const Parameter& parameter : parameters[function.parameters]) {

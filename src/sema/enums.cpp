@@ -47,7 +47,7 @@ TypeId Checker::resolveEnum(EnumId id) {
     if (syntax_[each].kind != SyntaxKind::Enumerator) continue;
     uint64_t value = values.empty() ? 0 : values.back() + 1;
     if (const SyntaxId given = syntax_.child(each, 0); given != SyntaxId::None) {
-      value = integerConstant(expression(given)).value_or(value);
+      value = integerConstant(expression(given)).value_or(value + 1);
     }
     values.push_back(convertConstant(Scalar::Uint64, numericOf(integer).scalar, value));
     enumerators.push_back(makeScalar(integer, each, values.back()));
@@ -57,7 +57,7 @@ TypeId Checker::resolveEnum(EnumId id) {
   for (const NodeId enumerator : enumerators) program_.nodes[enumerator].type = type;
 
   std::ranges::sort(values);
-  program_.enums[id].distinctValues = uint32_t(std::unique(values.begin(), values.end()) - values.begin());
+  program_.enums[id].values = program_.constants.add({values.begin(), std::unique(values.begin(), values.end())});
   program_.enums[id].state = State::Resolved;
   return type;
 }

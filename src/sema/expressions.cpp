@@ -26,10 +26,18 @@ NodeId Checker::expression(SyntaxId at) {
     case SyntaxKind::Cast: return castExpression(at);
     case SyntaxKind::SizeOf: return sizeOf(at);
     case SyntaxKind::String: return deferUnsupported(at, "strings and debug output");
-    case SyntaxKind::Braces: return error(at, {"misplaced-braces", "a braced list can only initialize a variable"});
+
     case SyntaxKind::Error: return errorNode_;
     default: return reportNotAValue(at);
   }
+}
+
+// An operand that a constant condition may rule out.
+NodeId Checker::operandIf(bool runs, SyntaxId at) {
+  const bool reachable = std::exchange(context_.body.reachable, context_.body.reachable && runs);
+  const NodeId value = expression(at);
+  context_.body.reachable = reachable;
+  return value;
 }
 
 NodeId Checker::reportNotAValue(SyntaxId at) {
@@ -77,11 +85,26 @@ NodeId Checker::name(SyntaxId at) {
   const NameId name = syntax_.name(at);
   if (const Found found = lookUpName(at, Key::value(name))) return entityValue(found, at);
   if (syntax_.text(at) == "null") return make(NodeKind::Zero, TypeId::Null, at);
+  if (const Entity counter = leakedLocal(at)) return entityValue({counter}, at);
   if (lookUpName(at, Key::type(name)) || lookUpName(at, Key::function(FunctionForm::Named, name)) ||
       isBuiltInType(name)) {
     return reportNotAValue(at);
   }
   return reportUndeclared(at, "name");
+}
+
+// Before HLSL 2021, what a `for` declares lasts to the end of the block around it.
+Entity Checker::leakedLocal(SyntaxId name) {
+  for (size_t i = syntax_[name].kind == SyntaxKind::Name ? leaked_.size() : 0; i > 0; --i) {
+    spend(name);
+    Leaked& each = leaked_[i - 1];
+    if (each.name != syntax_.name(name)) continue;
+    if (!std::exchange(each.reported, true)) {
+      warning(name, {"for-scope", "'{}' is used after its 'for' loop, which HLSL 2021 does not allow"}, each.name);
+    }
+    return each.entity;
+  }
+  return {};
 }
 
 NodeId Checker::entityValue(const Found& found, SyntaxId at) {
@@ -137,8 +160,9 @@ NodeId Checker::reportNoObject(SyntaxId at) {
 NodeId Checker::conditional(SyntaxId at) {
   const NodeId test = expression(syntax_.child(at, 0));
   const uint32_t firstWrite = program_.writes.size();
-  const NodeId left = expression(syntax_.child(at, 1));
-  const NodeId right = expression(syntax_.child(at, 2));
+  const auto known = evaluateScalar(test);
+  const NodeId left = operandIf(known != 0, syntax_.child(at, 1));
+  const NodeId right = operandIf(known.value_or(0) == 0, syntax_.child(at, 2));
   if (anyFailed({{test, left, right}})) return errorNode_;
   if (isArithmetic(test) && arithmeticType(test).count() > 1) {
     return callIntrinsic(infoOf(Intrinsic::Select), {at, {}, {{test, left, right}}});

@@ -38,6 +38,7 @@ void Checker::resolveFields(TypeId structure, Record& record, SyntaxId at) {
 Field Checker::resolveField(SyntaxId declaration) {
   const VariableSyntax parts = syntax_.variable(declaration);
   const WrittenType written = resolveDeclaredType(declaration, parts.type);
+  forbidModifiers(declaration, {Modifier::Out, Modifier::GroupShared}, "a field");
   Field field{.name = written.modifiers.has(Modifier::Unnamed) ? NameId::None : syntax_.name(declaration),
               .type = objectType(written.type, declaration),
               .syntax = declaration,

@@ -30,11 +30,25 @@ bool Checker::isSpecialization(SyntaxId function) const {
 
 void Checker::declareFunction(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
   const FunctionId id = addFunction(declaration, scope);
-  Function& function = program_.functions[id];
   declared.push_back({EntityKind::Function, indexOf(id)});
-  if (syntax_.function(declaration).qualifier != SyntaxId::None || isSpecialization(declaration)) return;
+  if (syntax_.function(declaration).qualifier == SyntaxId::None && !isSpecialization(declaration)) addOverload(id);
+}
+
+void Checker::addOverload(FunctionId id) {
+  Function& function = program_.functions[id];
   function.previousOverload = FunctionId(findOwn(function.home, function.key).id);
+  function.ordinal = program_.functions[function.previousOverload].ordinal + 1;
   put(function.home, function.key, {EntityKind::Function, indexOf(id), function.position});
+}
+
+// In the order of their declarations, so that the first of a signature stands for the rest.
+void Checker::resolveOverloads(FunctionId latest) {
+  SmallVector<FunctionId> waiting;
+  for (FunctionId id = latest; id != FunctionId::None && program_.functions[id].state == State::Declared;
+       id = program_.functions[id].previousOverload) {
+    waiting.push(id);
+  }
+  for (size_t i = waiting.size(); i > 0; --i) resolveSignature(waiting[i - 1]);
 }
 
 void Checker::resolveSignature(FunctionId id) {
@@ -69,8 +83,10 @@ void Checker::readSignature(Function& function) {
     }
     const VariableSyntax variable = syntax_.variable(each);
     const WrittenType type = resolveDeclaredType(each, variable.type);
+    forbidModifiers(each, {Modifier::Static, Modifier::GroupShared}, "a parameter");
     if (type.type == TypeId::Void && written.size() == 1 && type.modifiers.has(Modifier::Unnamed)) break;
-    parameters.push({type.type, type.modifiers, each, variable.initializer, resolveAttributes(variable.annotations)});
+    parameters.push({withHostLength(type.type), type.modifiers, each, variable.initializer,
+                     resolveAttributes(variable.annotations)});
   }
   function.parameters = program_.parameters.add(parameters);
 }
@@ -86,45 +102,6 @@ TypeId Checker::signatureOf(const Function& function) {
   return types_.list(parts);
 }
 
-bool Checker::sameGenericSignature(const Function& a, const Function& b) {
-  const Bindings renamed = bindingsFor(a.generics, b.generics);
-  if (types_.items(b.generics).size() != renamed.parameters.size()) return false;
-  for (size_t i = 0; i < renamed.parameters.size(); ++i) {
-    const GenericParameter& mine = genericParameter(renamed.parameters[i]);
-    const GenericParameter& theirs = genericParameter(renamed.arguments[i]);
-    if (mine.valueType != theirs.valueType ||
-        !std::ranges::equal(program_.protocolLists[mine.protocols], program_.protocolLists[theirs.protocols])) {
-      return false;
-    }
-  }
-  const TypeId signature = signatureOf(b);
-  return signature != TypeId::Error && b.result != TypeId::Error &&
-         substitute(signatureOf(a), renamed, a.syntax) == signature;
-}
-
-FunctionId Checker::earlierDeclaration(FunctionId id) {
-  const Function& function = program_.functions[id];
-  const auto latest = FunctionId(findOwn(function.home, function.key).id);
-  if (latest == id && function.previousOverload == FunctionId::None) return FunctionId::None;
-
-  for (FunctionId other = latest; other != FunctionId::None; other = program_.functions[other].previousOverload) {
-    Function& each = program_.functions[other];
-    if (other == id || each.state != State::Resolved || each.redeclares != FunctionId::None) continue;
-    spend(function.syntax);
-    const auto stage = program_.markedStage(each);
-    if (stage && stage != program_.markedStage(function).value_or(*stage)) continue;  // Two stages may share a name.
-    if (function.generics != TypeId::None) {
-      if (each.generics != TypeId::None && sameGenericSignature(function, each)) return other;
-    } else if (each.generics == TypeId::None) {
-      if (each.signature == TypeId::Void) each.signature = signatureOf(each);
-      Function& self = program_.functions[id];
-      if (self.signature == TypeId::Void) self.signature = signatureOf(self);
-      if (each.signature == self.signature && self.signature != TypeId::Error) return other;
-    }
-  }
-  return FunctionId::None;
-}
-
 // The first declaration stands for all, and takes over the definition's syntax.
 void Checker::mergeRedeclaration(FunctionId id) {
   if (isSpecialization(program_.functions[id].syntax)) return;
@@ -134,8 +111,11 @@ void Checker::mergeRedeclaration(FunctionId id) {
   Function& first = program_.functions[earlier];
   later.redeclares = earlier;
 
-  const bool sameResult = later.generics != TypeId::None || later.result == first.result;
-  if ((hasBody(later) && hasBody(first)) || (!sameResult && later.result != TypeId::Error)) {
+  const TypeId result = substitute(later.result, bindingsFor(later.generics, first.generics), later.syntax);
+  const bool changesResult = result != first.result && result != TypeId::Error && first.result != TypeId::Error;
+  const bool specializes =
+      program_.scopes[later.scope].inTemplate && syntax_.function(later.syntax).qualifier != SyntaxId::None;
+  if (changesResult || (hasBody(later) && hasBody(first) && !specializes)) {
     error(later.syntax, {"function-redefinition", "redefinition of '{}'"}, id);
     note(first.syntax, "'{}' is declared here", earlier);
   } else if (hasBody(later)) {
@@ -157,8 +137,8 @@ void Checker::defineFunction(FunctionId id) {
     const Elsewhere there(*this, function.scope, declaration);
     function.scope = function.home = resolveQualifier(qualifier, function.self);
     if (function.scope == ScopeId::None) return;
-    Candidates declared;
-    addOverloads({findOwn(function.home, function.key)}, 0, declared);
+    function.previousOverload = FunctionId(findOwn(function.home, function.key).id);
+    resolveOverloads(function.previousOverload);
   }
   if (isSpecialization(declaration)) return defineSpecialization(id);
 
@@ -167,15 +147,31 @@ void Checker::defineFunction(FunctionId id) {
     return reportNothingToDefine(declaration);
   }
   if (function.key.form() != FunctionForm::Named) checkOperatorDeclaration(id, {});
+  if (!function.isTemplate) checkDefaults(function);
 
   const FunctionId defined = function.redeclares != FunctionId::None ? function.redeclares : id;
   Function& target = program_.functions[defined];
   if (target.syntax != declaration || !hasBody(target) || target.wanted || target.isTemplate) return;
   target.wanted = true;
   if (program_.scopes[target.scope].inFunction) {
-    wanted_.push_back({defined, GlobalId::None, SyntaxId::None});  // Bodies are checked one at a time.
+    wanted_.push_back({defined, TypeId::None, SyntaxId::None, instantiating_});  // Bodies are checked one at a time.
   } else {
     checkBody(defined);
+  }
+}
+
+void Checker::checkDefaults(const Function& function) {
+  bool afterDefault = false;
+  for (uint32_t i = 0; i < function.parameters.count; ++i) {
+    const Parameter parameter = program_.parameters.at(function.parameters, i);
+    if (parameter.fallback == SyntaxId::None) {
+      if (!std::exchange(afterDefault, false) || parameter.syntax == SyntaxId::None) continue;
+      error(parameter.syntax, {"missing-default", "a parameter after one with a default argument needs one too"});
+      continue;
+    }
+    afterDefault = true;
+    const Elsewhere there(*this, function.scope, parameter.syntax);
+    convert(defaultValue(function, parameter, parameter.syntax), parameter.type);
   }
 }
 
@@ -184,10 +180,7 @@ void Checker::defineSpecialization(FunctionId id) {
   resolveSignature(id);
   const Function& given = program_.functions[id];
   const Elsewhere there(*this, given.scope, given.syntax);
-  NodeList arguments;
-  for (uint32_t i = 0; i < given.parameters.count; ++i) {
-    arguments.push(make(NodeKind::Placeholder, program_.parameters.at(given.parameters, i).type, given.syntax));
-  }
+  const NodeList arguments = placeholdersFor(given, given.syntax);
   const TypeId generics = resolveGenericArguments(syntax_.children(syntax_.function(given.syntax).specialized));
   if (anyFailed(arguments) || generics == TypeId::Error || given.result == TypeId::Error) return;
 
@@ -211,6 +204,7 @@ void Checker::checkBody(FunctionId id) {
   const Elsewhere there(*this, function.scope, function.syntax);
   const BlockScope scope(*this);
   const uint32_t firstNode = startBody(id);
+  const uint32_t firstGlobal = program_.globals.size();
 
   if (function.self != TypeId::None) addLocal(NameId::None, objectType(function.self, function.syntax), {});
   for (uint32_t i = 0; i < function.parameters.count; ++i) {
@@ -229,6 +223,7 @@ void Checker::checkBody(FunctionId id) {
   }
   const auto statements = program_.children(body);
   const bool endsInReturn = !statements.empty() && node(statements.back()).kind == NodeKind::Return;
+  function.globals = {firstGlobal, program_.globals.size() - firstGlobal};
   function.returns = context_.body.returns;
   function.returnsEarly = function.returns > (endsInReturn ? 1 : 0);
   finishBody(function, body, firstNode);

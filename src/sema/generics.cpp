@@ -31,8 +31,11 @@ void Checker::resolveGenerics(Declaration& declaration, SyntaxId parameters) {
     const TypeId type = types_.make(TypeKind::Parameter, indexOf(program_.genericParameters.add(parameter)));
     if (!syntax_[each].modifiers.has(Modifier::Unnamed)) {
       const Key key = kind == SyntaxKind::TypeParameter ? Key::type(parameter.name) : Key::value(parameter.name);
-      if (findOwn(scope, key)) reportRedefinition(each);
-      bindGeneric(scope, parameter.name, type, type, each);
+      if (const Entity earlier = findOwn(scope, key)) reportRedefinition(each, earlier.position);
+      // Without its protocols the parameter would fail each use, so it stands for a mistake already reported.
+      const bool lostProtocol = kind == SyntaxKind::TypeParameter &&
+                                parameter.protocols.count < syntax_.children(syntax_.child(each, 0)).size();
+      bindGeneric(scope, parameter.name, type, lostProtocol ? TypeId::Error : type, each);
     }
     own.push(type);
   }
@@ -87,7 +90,7 @@ TypeId Checker::constantArgument(SyntaxId written) {
   const NodeId value = expression(written);
   if (node(value).kind == NodeKind::GenericValue) return TypeId(node(value).payload);
   const auto constant = integerConstant(value);
-  return constant ? types_.constant(*constant) : TypeId::Error;
+  return constant ? types_.constant(*constant, typeOf(value)) : TypeId::Error;
 }
 
 TypeId Checker::resolveGenericArgument(SyntaxId argument) {
@@ -100,16 +103,27 @@ TypeId Checker::resolveGenericArguments(std::span<const SyntaxId> arguments) {
   return types_.list(resolved);
 }
 
-// The argument as that parameter holds it, or None if one is a type and the other a constant.
+// The argument as that parameter holds it, or None if it is of another kind.
 TypeId Checker::fitArgument(TypeId parameter, TypeId argument) {
-  const TypeId valueType = types_.underlying(genericParameter(parameter).valueType);
-  if (types_.kind(argument) == TypeKind::Constant) {
-    if (!isScalar(valueType)) return valueType == TypeId::None ? TypeId::None : argument;
-    return types_.constant(convertConstant(Scalar::Uint64, numericOf(valueType).scalar, types_.value(argument)));
-  }
-  const bool isValue =
-      types_.kind(argument) == TypeKind::Parameter && genericParameter(argument).valueType != TypeId::None;
-  return isValue == (valueType != TypeId::None) ? argument : TypeId::None;
+  const Type given = types_[argument];
+  const TypeId from = given.kind == TypeKind::Constant    ? (given.id != 0 ? TypeId(given.id) : kInt)
+                      : given.kind == TypeKind::Parameter ? genericParameter(argument).valueType
+                                                          : TypeId::None;
+  const TypeId to = genericParameter(parameter).valueType;
+  if (argument == TypeId::Error || (from == TypeId::None && to == TypeId::None)) return argument;
+  if (from == TypeId::None || to == TypeId::None) return TypeId::None;
+  if (types_.isDependent(to) || types_.isDependent(from)) return argument;
+  if (from != to && (isScopedEnum(from) || isScopedEnum(to))) return TypeId::None;
+  if (given.kind != TypeKind::Constant) return argument;
+  const Scalar scalar = numericOf(types_.underlying(to)).scalar;
+  return types_.constant(convertConstant(Scalar::Uint64, scalar, types_.value(argument)), to);
+}
+
+TypeId Checker::checkArgument(TypeId parameter, TypeId argument, SyntaxId at) {
+  if (const TypeId fitted = fitArgument(parameter, argument); fitted != TypeId::None) return fitted;
+  const TypeId valueType = genericParameter(parameter).valueType;
+  return typeError(at, {"generic-argument-kind", "'{}' must be a {}, not '{}'"}, parameter,
+                   valueType == TypeId::None ? "type" : "constant '" + word(valueType) + "'", argument);
 }
 
 // Gives None if the parameter has no default.
@@ -135,13 +149,11 @@ TypeId Checker::completeArguments(const Declaration& declaration, SyntaxId at, s
     if (given == TypeId::None) return reportArgumentCount(at, count, arguments.size());
     if (given == TypeId::Error) return given;
     const SyntaxId where = i < arguments.size() ? arguments[i] : at;
-    if ((bindings.arguments[i] = fitArgument(parameter, given)) == TypeId::None) {
-      return typeError(where, {"generic-argument-kind", "'{}' must be a {}"}, parameter,
-                       genericParameter(parameter).valueType == TypeId::None ? "type" : "constant");
-    }
-    if (!conforms(given, parameter, at)) {
-      error(where, {"no-conformance", "'{}' cannot be the '{}' of '{}'"}, given, parameter, syntax_.name(at));
-      noteNonConformance(given, parameter, at);
+    if ((bindings.arguments[i] = checkArgument(parameter, given, where)) == TypeId::Error) return TypeId::Error;
+    if (genericParameter(parameter).protocols.empty()) continue;
+    if (!completing_.empty() && !context_.quiet) {
+      pendingChecks_.push_back({.type = given, .at = where, .parameter = parameter});
+    } else if (!checkConformance(given, parameter, where)) {
       return TypeId::Error;
     }
   }

@@ -51,10 +51,12 @@ void Checker::resolveGlobal(GlobalId id) {
     defineStaticMember(global.syntax);
   } else {
     const WrittenType written = resolveDeclaredType(global.syntax, parts.type);
+    forbidModifiers(global.syntax, Modifier::Out, "a global variable");
     global.type = written.type;
     global.modifiers = written.modifiers;
     global.attributes = resolveAttributes(parts.annotations);
     classifyGlobal(id, parts.initializer);
+    if (global.definition != GlobalId::None) resolveGlobal(global.definition);
   }
   global.state = State::Resolved;
 }
@@ -62,6 +64,13 @@ void Checker::resolveGlobal(GlobalId id) {
 void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   Global& global = program_.globals[id];
   const Attributes attributes = program_.attributes[global.attributes];
+  if (global.buffer != GlobalId::None) resolveGlobal(global.buffer);
+  for (const AttributesId each : {global.attributes, program_.globals[global.buffer].attributes}) {
+    if (const SyntaxId record = program_.attributes[each].shaderRecord; record != SyntaxId::None) {
+      global.type = typeOf(deferUnsupported(record, "ray tracing shaders"));
+      return;
+    }
+  }
   if (global.modifiers.has(Modifier::GroupShared)) return makeGroupShared(global, initializer);
   if (attributes.constantId != kUnset) {
     initializeGlobal(global, initializer);
@@ -75,7 +84,7 @@ void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   }
   if (global.modifiers.has(Modifier::Static)) return initializeGlobal(global, initializer);
 
-  if (initializer != SyntaxId::None) {
+  if (initializer != SyntaxId::None && global.type != TypeId::Error) {
     warning(global.syntax,
             {"ignored-initializer",
              "the host supplies '{}', so its initializer is ignored; "
@@ -85,13 +94,9 @@ void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   if (attributes.pushConstant && types_.kind(global.type) != TypeKind::Resource) {
     global.type = types_.resource(Resource::ConstantBuffer, global.type);
   }
-  // The host says how long an unsized array of resources is.
-  const bool unsized = types_.kind(global.type) == TypeKind::Array && types_[global.type].second == TypeId::None;
-  if (unsized && types_.kind(types_.innermostElement(global.type)) == TypeKind::Resource) {
-    global.type = types_.array(types_[global.type].first, std::max(options_.unboundedArraySize, 1U));
-    global.lacksSize = options_.unboundedArraySize == 0;
-  }
-  global.type = objectType(global.type, global.syntax);
+  const TypeId sized = withHostLength(global.type);
+  global.lacksSize = sized != global.type && options_.unboundedArraySize == 0;
+  global.type = objectType(sized, global.syntax);
   if (global.type == TypeId::Error) return;
 
   if (types_[global.type].traits.has(Trait::HoldsResource)) {
@@ -106,12 +111,19 @@ void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   global.buffer = looseUniforms_;
 }
 
+// The host says how long an unsized array of resources is.
+TypeId Checker::withHostLength(TypeId type) {
+  const bool unsized = types_.kind(type) == TypeKind::Array && types_[type].second == TypeId::None;
+  if (!unsized || types_.kind(types_.innermostElement(type)) != TypeKind::Resource) return type;
+  return types_.array(types_[type].first, std::max(options_.unboundedArraySize, 1U));
+}
+
 void Checker::makeGroupShared(Global& global, SyntaxId initializer) {
   global.kind = GlobalKind::Group;
   global.type = objectType(global.type, global.syntax);
   forbidReferences(global.type, global.syntax, "group memory");
   if (initializer != SyntaxId::None) {
-    error(initializer, {"group-initializer", "group memory starts as zero, and cannot have an initializer"});
+    warning(initializer, {"ignored-initializer", "group memory starts as zero, so this initializer is ignored"});
   }
 }
 
@@ -122,7 +134,7 @@ void Checker::initializeGlobal(Global& global, SyntaxId written) {
     TypeId type = global.type;
     global.initializer = folded(initializer(written, type));
     global.type = type;
-    global.isConstant = global.modifiers.has(Modifier::Const) && node(global.initializer).kind == NodeKind::Constant;
+    global.isConstant = global.modifiers.has(Modifier::Const) && isSettled(global.initializer);
   }
   if (global.owner != FunctionId::None) return;
   global.uses = takeUses();
@@ -142,8 +154,10 @@ void Checker::defineStaticMember(SyntaxId declaration) {
   if (member.kind != EntityKind::Global) return reportNothingToDefine(declaration);
   resolveGlobal(GlobalId(member.id));
   Global& global = program_.globals[GlobalId(member.id)];
-  if (global.kind != GlobalKind::Static || global.initializer != NodeId::None) return reportRedefinition(declaration);
-  const Elsewhere there(*this, scope, declaration);
+  if (global.kind != GlobalKind::Static || global.initializer != NodeId::None) {
+    return reportRedefinition(declaration, member.position);
+  }
+  const Elsewhere there(*this, global.definition != GlobalId::None ? context_.scope : scope, declaration);
   initializeGlobal(global, parts.initializer);
 }
 

@@ -55,9 +55,15 @@ void Checker::copyBody(FunctionId id) {
   context_.generics = TypeId::None;
   const uint32_t firstNode = startBody(id);
   for (Local local : program_.locals[generic.locals]) {
-    local.type = objectType(substitute(local.type, bindings, generic.syntax), generic.syntax);
+    local.type = substitute(local.type, bindings, generic.syntax);
     locals_.push_back(local);
   }
+  if (instance.self != TypeId::None) objectType(instance.self, instance.syntax);
+  for (uint32_t i = 0; i < instance.parameters.count; ++i) {
+    const Parameter parameter = program_.parameters.at(instance.parameters, i);
+    objectType(parameter.type, parameter.syntax);
+  }
+  for (uint32_t i = 0; i < generic.globals.count; ++i) copyGlobal(GlobalId(generic.globals.first + i), bindings);
   complete(instance.result, instance.syntax);
   instance.effects = generic.effects;
   instance.returns = generic.returns;
@@ -73,8 +79,12 @@ NodeId Checker::copyNode(NodeId original, const Bindings& bindings) {
   const TypeId type = substitute(old.type, bindings, at);
 
   ScratchList<NodeId> children(statements_);
+  const bool reachable = context_.body.reachable;
   for (uint32_t i = 0; i < old.children.count; ++i) {
+    const bool isArm = i > 0 && (old.kind == NodeKind::If || old.kind == NodeKind::Conditional);
+    context_.body.reachable = reachable && !(isArm && evaluateScalar(children[0]) == i - 1);
     const NodeId child = copyNode(program_.child(original, i), bindings);
+    context_.body.reachable = reachable;
     if (failed(child)) return errorNode_;
     children.push(child);
   }
@@ -83,6 +93,7 @@ NodeId Checker::copyNode(NodeId original, const Bindings& bindings) {
   switch (old.kind) {
     case NodeKind::GenericValue: return genericValue(substitute(TypeId(payload), bindings, at), type, at);
     case NodeKind::Global: return makeGlobal(copyGlobal(GlobalId(payload), bindings), at);
+    case NodeKind::Declare: objectType(locals_[payload].type, at); break;
     case NodeKind::Element: checkConstantIndex(children[0], children[1]); break;
     case NodeKind::Call:
       payload = indexOf(copyCallee(FunctionId(payload), bindings, at));

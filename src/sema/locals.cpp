@@ -15,6 +15,7 @@ LocalId Checker::addLocal(NameId name, TypeId type, Modifiers modifiers) {
 NodeId Checker::declareLocal(SyntaxId declaration) {
   const VariableSyntax parts = syntax_.variable(declaration);
   const WrittenType written = resolveDeclaredType(declaration, parts.type);
+  forbidModifiers(declaration, Modifier::Out, "a local variable");
   if (written.modifiers.has({Modifier::Static, Modifier::GroupShared})) return declareStaticLocal(declaration, written);
 
   const LocalId id = addLocal(syntax_.name(declaration), written.type, written.modifiers);
@@ -37,7 +38,7 @@ NodeId Checker::declareLocal(SyntaxId declaration) {
                 {make(NodeKind::Declare, TypeId::Void, declaration, {NodeId::None}, id),
                  make(NodeKind::Assign, type, declaration, {place, value})});
   }
-  if (local.flags.has(LocalFlag::Const) && node(value = folded(value)).kind == NodeKind::Constant) {
+  if (local.flags.has(LocalFlag::Const) && isSettled(value = folded(value))) {
     bindings_.back().entity.kind = EntityKind::Constant;
     bindings_.back().entity.id = indexOf(value);
     return NodeId::None;

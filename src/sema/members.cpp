@@ -1,6 +1,5 @@
 // `x.name` and `x[index]`: fields, swizzles, elements, texels, and the accessors that stand in for them.
 #include "sema/checker.h"
-#include "support/spelling.h"
 
 namespace shlc::sema {
 namespace {
@@ -62,15 +61,6 @@ NodeId Checker::member(NodeId object, NameId name, SyntaxId at) {
   }
   if (const NodeId result = accessor(object, name, NodeId::None, at); result != NodeId::None) return result;
   return type == TypeId::Error ? errorNode_ : reportNoMember(type, name, at);
-}
-
-NodeId Checker::reportNoMember(TypeId type, NameId name, SyntaxId at) {
-  Suggester suggester(syntax_.names[name]);
-  if (types_.kind(type) == TypeKind::Struct) {
-    for (const Field& each : program_.fieldsOf(type)) suggester.consider(syntax_.names[each.name]);
-  }
-  return error(at, {"no-member", "'{}' has no member '{}'{}"}, type, name,
-               types_.kind(type) == TypeKind::Pointer ? "; use '->' to follow a pointer" : didYouMean(suggester));
 }
 
 NodeId Checker::field(NodeId object, uint32_t position, SyntaxId at) {
@@ -143,7 +133,7 @@ NodeId Checker::subscript(NodeId object, NodeId index, SyntaxId at) {
     return texel(object, index, NodeId::None, at);
   }
   if (element == TypeId::None) return error(at, {"not-subscriptable", "'{}' cannot be subscripted"}, typeOf(object));
-  if (!byInteger) index = convert(index, kUint);
+  if (!byInteger || isScopedEnum(typeOf(index))) index = convert(index, kUint);
   if (failed(index)) return index;
   if (!node(index).flags.has(NodeFlag::Foldable)) {
     if (type.kind == TypeKind::Array || (isNumeric(typeOf(object)) && numericOf(typeOf(object)).isFullMatrix())) {
@@ -177,7 +167,9 @@ NodeId Checker::texel(NodeId image, NodeId position, NodeId level, SyntaxId at) 
   return make(NodeKind::Texel, types_[typeOf(image)].first, at, {image, position, level});
 }
 
+// Code that never runs is exempt, as in the `if (n > 2) x = a[2];` of a generic.
 void Checker::checkConstantIndex(NodeId object, NodeId index) {
+  if (!context_.body.reachable) return;
   const uint32_t count = types_.elementCount(typeOf(object));
   const auto position = count == 0 ? std::nullopt : evaluateScalar(index);
   if (position && *position >= count) {
@@ -187,41 +179,52 @@ void Checker::checkConstantIndex(NodeId object, NodeId index) {
 
 // Uses an ander if one fits, and else a getter. Gives None if there is neither for this object.
 NodeId Checker::accessor(NodeId object, NameId name, NodeId index, SyntaxId at) {
-  const bool indexed = index != NodeId::None;
-  const auto site = [&](FunctionForm named, FunctionForm subscripted, const NodeList& operands) {
-    return CallSite{at, Key::function(indexed ? subscripted : named, name), std::span(operands).first(indexed ? 2 : 1)};
-  };
+  const TypeId type = typeOf(object);
+  if (types_.kind(type) == TypeKind::Pointer || type == TypeId::Null || type == TypeId::Void) return NodeId::None;
+  const bool hasAddress = types_.kind(type) == TypeKind::ArrayRef || obstacle(object, Access::Address) == nullptr;
+  NodeId result = hasAddress ? callAnder(object, name, index, at) : NodeId::None;
+  if (result == NodeId::None) result = callGetter(object, name, index, at);
+  // An ander that fits then says why it cannot have the object.
+  return result == NodeId::None && !hasAddress ? callAnder(object, name, index, at) : result;
+}
 
+NodeId Checker::callAnder(NodeId object, NameId name, NodeId index, SyntaxId at) {
+  const bool indexed = index != NodeId::None;
+  const Key key = Key::function(indexed ? FunctionForm::IndexAnder : FunctionForm::Ander, name);
+  if (!isDeclared(key) && context_.generics == TypeId::None) return NodeId::None;
   const TypeId type = typeOf(object);
   const TypeKind kind = types_.kind(type);
-  if (kind == TypeKind::Pointer || type == TypeId::Null || type == TypeId::Void) return NodeId::None;
-  if (kind == TypeKind::ArrayRef || obstacle(object, Access::Address) == nullptr) {
-    const Space space = spaceOf(object).value_or(Space::Thread);
-    const TypeId reference = kind == TypeKind::ArrayRef ? type
-                             : kind == TypeKind::Array  ? types_.arrayRef(space, types_[type].first)
-                                                        : types_.pointer(space, type);
-    NodeList operands{errorNode_, index};
-    const CallSite call = site(FunctionForm::Ander, FunctionForm::IndexAnder, operands);
-    Candidates anders = visibleCandidates({at, call.key, {}});
-    if (!anders.empty()) operands[0] = make(NodeKind::Placeholder, reference, at);
-    if (const Choice choice = choose(call, anders); choice.ambiguous) {
-      return reportNoMatch(call, anders, choice);
-    } else if (choice) {
-      operands[0] = kind == TypeKind::ArrayRef ? object
-                    : kind == TypeKind::Array  ? arrayRefOf(object, at)
-                                               : addressOf(object, at);
-      const NodeId pointer = finishCall(call, *choice.best);
-      return failed(pointer) ? pointer : dereference(pointer, at);
-    }
+  const Space space = spaceOf(object).value_or(Space::Thread);
+  const TypeId reference = kind == TypeKind::ArrayRef ? type
+                           : kind == TypeKind::Array  ? types_.arrayRef(space, types_[type].first)
+                                                      : types_.pointer(space, type);
+  std::array operands{make(NodeKind::Placeholder, reference, at), index};
+  const CallSite call{at, key, std::span(operands).first(indexed ? 2 : 1)};
+  Candidates anders = visibleCandidates(call);
+  const Choice choice = choose(call, anders);
+  if (!choice) return choice.ambiguous ? reportNoMatch(call, anders, choice) : NodeId::None;
+  operands[0] = kind == TypeKind::ArrayRef ? object
+                : kind == TypeKind::Array  ? arrayRefOf(object, at)
+                                           : addressOf(object, at);
+  if (failed(operands[0])) {
+    note(at, "'{}' needs its address, and there is no getter", choice.best->function);
+    return errorNode_;
   }
+  const NodeId pointer = finishCall(call, *choice.best);
+  return failed(pointer) ? pointer : dereference(pointer, at);
+}
 
-  // The whole must need no conversion, or a setter could not write it back.
-  const NodeList operands{object, index};
-  const CallSite call = site(FunctionForm::Getter, FunctionForm::IndexGetter, operands);
+NodeId Checker::callGetter(NodeId object, NameId name, NodeId index, SyntaxId at) {
+  const bool indexed = index != NodeId::None;
+  const std::array operands{object, index};
+  const CallSite call{at, Key::function(indexed ? FunctionForm::IndexGetter : FunctionForm::Getter, name),
+                      std::span(operands).first(indexed ? 2 : 1)};
   Candidates getters = visibleCandidates(call);
   const Choice choice = choose(call, getters);
-  if (choice.ambiguous) return reportNoMatch(call, getters, choice);
-  if (!choice) return NodeId::None;
+  if (!choice) return choice.ambiguous ? reportNoMatch(call, getters, choice) : NodeId::None;
+
+  // The whole must need no conversion, or a setter could not write it back.
+  const TypeId type = typeOf(object);
   const Function& getter = program_.functions[choice.best->function];
   if (getter.parameters.count != call.arguments.size() || program_.parameters.at(getter.parameters, 0).type != type) {
     return isNumeric(type) && !isLiteral(object) ? NodeId::None : finishCall(call, *choice.best);

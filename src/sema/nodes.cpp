@@ -60,7 +60,16 @@ NodeId Checker::makeGlobal(GlobalId global, SyntaxId at) {
   return make(NodeKind::Global, program_.globals[global].type, at, {}, global);
 }
 
+NodeList Checker::placeholdersFor(const Function& function, SyntaxId at) {
+  NodeList placeholders;
+  for (uint32_t i = 0; i < function.parameters.count; ++i) {
+    placeholders.push(make(NodeKind::Placeholder, program_.parameters.at(function.parameters, i).type, at));
+  }
+  return placeholders;
+}
+
 NodeId Checker::copyAt(NodeId original, SyntaxId at) {
+  if (program_.nodes.size() > limits_.checkedNodes.most) exceed(at, limits_.checkedNodes);
   Node copy = node(original);
   copy.syntax = at;
   return program_.nodes.add(copy);
@@ -72,16 +81,15 @@ RegionId Checker::closeRegion(uint32_t firstWrite, Hint hint) {
 
 void Checker::use(FunctionId function, SyntaxId at) {
   if (context_.quiet) return;
-  const Use used{function, GlobalId::None, at};
-  uses_.push_back(used);
+  uses_.push_back({function, GlobalId::None, at});
 
   Function& callee = program_.functions[function];
   const Scope& scope = program_.scopes[callee.scope];
   const bool madeOnDemand = callee.origin != FunctionId::None || scope.inTemplate;
   if (callee.wanted || !madeOnDemand || types_.isDependent(callee.arguments)) return;
-  if (callee.origin == FunctionId::None && types_.isDependent(scope.structure)) return;
+  if (callee.origin == FunctionId::None && types_.isDependent(program_.scopes[callee.home].structure)) return;
   callee.wanted = true;
-  wanted_.push_back(used);
+  wanted_.push_back({function, TypeId::None, at, instantiating_});
 }
 
 Range<Use> Checker::takeUses() { return program_.uses.add(std::span(uses_).subspan(context_.body.firstUse)); }

@@ -48,13 +48,20 @@ void Checker::checkOperatorDeclaration(FunctionId id, std::span<const FunctionId
     error(function.syntax,
           {"fixed-operator", "'{}' cannot be declared: its meaning is fixed, or follows from another's"}, function.key);
   } else if (count < arity->least || count > arity->most) {
-    error(function.syntax, {"operator-arity", "'{}' cannot take {} parameter{}"}, function.key, count,
-          count == 1 ? "" : "s");
+    error(function.syntax, {"operator-arity", "'{}' takes {}{} parameter{}, not {}"},
+          function.key.form() == FunctionForm::Cast ? "operator " + word(function.result) : word(function.key),
+          arity->least,
+          arity->most == arity->least ? ""
+          : arity->most == kUnset     ? " or more"
+                                      : " or 2",
+          arity->most == 1 ? "" : "s", count);
   } else if (signatureOf(function) != TypeId::Error && function.result != TypeId::Error) {
     if (const char* rule = brokenOperatorRule(function)) {
       error(function.syntax, {"operator-types", "'{}' is not a valid operator: {}"}, id, rule);
     } else if (isSetter(function.key.form())) {
       checkSetter(function, siblings);
+    } else if (function.generics == TypeId::None && !isAnder(function.key.form())) {
+      warnIfHidden(id);
     }
   }
 }
@@ -96,13 +103,26 @@ const char* Checker::brokenOperatorRule(const Function& function) {
   return nullptr;
 }
 
+// What is built in comes first, so an operator for the same operands would never be called.
+void Checker::warnIfHidden(FunctionId id) {
+  const Function& function = program_.functions[id];
+  const Elsewhere there(*this, function.scope, function.syntax);
+  const bool isHidden = passes(true, [&] {
+    const NodeList operands = placeholdersFor(function, function.syntax);
+    const NodeKind kind =
+        anyFailed(operands) ? NodeKind::Error : node(applyRequirement(function, operands, function.syntax)).kind;
+    return kind != NodeKind::Error && kind != NodeKind::Call && kind != NodeKind::Accessor &&
+           kind != NodeKind::Contents;
+  });
+  if (isHidden)
+    warning(function.syntax, {"hidden-operator", "'{}' is never called, since the built-in meaning comes first"}, id);
+}
+
 void Checker::checkSetter(const Function& setter, std::span<const FunctionId> siblings) {
   const Elsewhere there(*this, setter.scope, setter.syntax);
-  NodeList operands;
-  for (uint32_t i = 0; i + 1 < setter.parameters.count; ++i) {
-    operands.push(make(NodeKind::Placeholder, program_.parameters.at(setter.parameters, i).type, setter.syntax));
-  }
-  if (anyFailed(operands)) return;
+  const NodeList all = placeholdersFor(setter, setter.syntax);
+  if (anyFailed(all)) return;
+  const auto operands = std::span(all).first(all.size() - 1);
   const Key key = Key::function(FunctionForm(uint8_t(setter.key.form()) - 1), setter.key.name());
   const CallSite call{setter.syntax, key, operands};
 

@@ -35,10 +35,10 @@ NodeId Checker::prefix(SyntaxId at) {
 
 NodeId Checker::unary(TokenKind token, NodeId operand, SyntaxId at) {
   if (token == TokenKind::Bang && types_.kind(typeOf(operand)) == TypeKind::Pointer) operand = toCondition(operand);
-  if (!isArithmetic(operand)) return overloadedOperator(token, {{operand}}, at);
-
-  const Numeric numeric = arithmeticType(operand);
-  if (token == TokenKind::Tilde && isFloating(numeric.scalar)) return reportBadOperands(token, {{operand}}, at);
+  const Numeric numeric = numericOf(typeOf(operand));
+  if (!isNumeric(typeOf(operand)) || (token == TokenKind::Tilde && isFloating(numeric.scalar))) {
+    return overloadedOperator(token, {{operand}}, at);
+  }
   if (isLiteral(operand) && token != TokenKind::Bang) {
     const uint64_t value = program_.scalarsOf(operand)[0];
     if (token == TokenKind::Plus) return operand;
@@ -57,15 +57,19 @@ NodeId Checker::binary(SyntaxId at) {
   const auto token = TokenKind(syntax_[at].detail);
   const NodeId left = expression(syntax_.child(at, 0));
   const uint32_t firstWrite = program_.writes.size();
-  const NodeId right = expression(syntax_.child(at, 1));
+  const bool isLogical = token == TokenKind::AmpAmp || token == TokenKind::PipePipe;
+  const auto known = isLogical ? evaluateScalar(left) : std::nullopt;
+  const NodeId right = operandIf(!known || (*known != 0) == (token == TokenKind::AmpAmp), syntax_.child(at, 1));
   if (failed(left) || failed(right)) return errorNode_;
   if (token == TokenKind::Comma) return make(NodeKind::Comma, typeOf(right), at, {left, right});
-  if (token == TokenKind::AmpAmp || token == TokenKind::PipePipe) return logical(left, right, firstWrite, at);
+  if (isLogical) return logical(left, right, firstWrite, at);
   return binary(token, left, right, at);
 }
 
 NodeId Checker::binary(TokenKind token, NodeId left, NodeId right, SyntaxId at) {
-  if (isNumeric(typeOf(left)) && isNumeric(typeOf(right))) return builtInBinary(token, left, right, at);
+  if (isNumeric(typeOf(left)) && isNumeric(typeOf(right))) {
+    if (const NodeId result = builtInBinary(token, left, right, at); result != NodeId::None) return result;
+  }
   const bool isEquality = token == TokenKind::EqualEqual || token == TokenKind::NotEqual;
   if (isEquality && (typeOf(left) == TypeId::Null) != (typeOf(right) == TypeId::Null)) {
     const NodeId pointer = typeOf(left) == TypeId::Null ? right : left;
@@ -76,14 +80,15 @@ NodeId Checker::binary(TokenKind token, NodeId left, NodeId right, SyntaxId at) 
   return overloadedOperator(token, {{left, right}}, at);
 }
 
+// Gives None if the operator has no built-in meaning for these operands.
 NodeId Checker::builtInBinary(TokenKind token, NodeId left, NodeId right, SyntaxId at) {
   const Intrinsic operation = intrinsicFor(token);
   const TypeId common = commonType(left, right);
-  if (common == TypeId::Error) return reportBadOperands(token, {{left, right}}, at);
+  if (common == TypeId::Error) return NodeId::None;
 
   Numeric operands = numericOf(common);
   const bool onBits = operation >= Intrinsic::ShiftLeft && operation <= Intrinsic::Xor;
-  if (onBits && isFloating(operands.scalar)) return reportBadOperands(token, {{left, right}}, at);
+  if (onBits && isFloating(operands.scalar)) return NodeId::None;
   if (operation < Intrinsic::And || operation > Intrinsic::NotEqual) operands.scalar = promoted(operands.scalar);
   TypeId rightType = operands.type();
   if (isShift(operation)) {
@@ -92,18 +97,34 @@ NodeId Checker::builtInBinary(TokenKind token, NodeId left, NodeId right, Syntax
   }
 
   if (isLiteral(left) && isLiteral(right) && !isComparison(operation)) {
-    const Scalar scalar = isFloating(operands.scalar) ? Scalar::Double : operands.scalar;
-    const auto exact = [&](NodeId each) {
-      return convertConstant(arithmeticType(each).scalar, scalar, program_.scalarsOf(each)[0]);
-    };
-    return literal(operands.scalar, *fold(operation, scalar, exact(left), exact(right)), at);
+    return foldLiterals(operation, operands.scalar, left, right, at);
   }
   const TypeId result = operands.with(isComparison(operation) ? Scalar::Bool : operands.scalar);
   return makeIntrinsic(operation, result, at, {{convert(left, operands.type()), convert(right, rightType)}});
 }
 
+NodeId Checker::foldLiterals(Intrinsic operation, Scalar scalar, NodeId left, NodeId right, SyntaxId at) {
+  const auto foldAs = [&](Scalar wide) {
+    const auto value = [&](NodeId each) {
+      return convertConstant(arithmeticType(each).scalar, wide, program_.scalarsOf(each)[0]);
+    };
+    return fold(operation, wide, value(left), value(right)).value_or(0);
+  };
+  const uint64_t result = foldAs(isFloating(scalar) ? Scalar::Double : scalar);
+  if (scalar == Scalar::Int || scalar == Scalar::Uint) {
+    if (const auto exact = int64_t(foldAs(Scalar::Int64)); exact < INT32_MIN || exact > UINT32_MAX) {
+      warning(at, {"literal-overflow", "this is {} in 32 bits; an operand with the suffix 'll' makes it {}"},
+              int64_t(result), exact);
+    }
+  }
+  return literal(scalar, result, at);
+}
+
 NodeId Checker::logical(NodeId left, NodeId right, uint32_t firstWrite, SyntaxId at) {
-  const bool isAnd = TokenKind(syntax_[at].detail) == TokenKind::AmpAmp;
+  const auto token = TokenKind(syntax_[at].detail);
+  if (const NodeId call = callMemberOperator(left, {at, Key::operation(token), {&right, 1}}); call != NodeId::None)
+    return call;
+  const bool isAnd = token == TokenKind::AmpAmp;
   const auto isWide = [this](NodeId each) { return isArithmetic(each) && arithmeticType(each).count() > 1; };
   if (isWide(left) || isWide(right)) {
     return callIntrinsic(infoOf(isAnd ? Intrinsic::And : Intrinsic::Or), {at, {}, {{left, right}}});
@@ -126,7 +147,9 @@ NodeId Checker::overloadedOperator(TokenKind token, std::span<const NodeId> oper
   }
 
   // Enums have the built-in operators, unless an overload takes them as they are.
-  const bool onEnums = operands.size() == 2 && isArithmetic(operands[0]) && isArithmetic(operands[1]);
+  const bool steps = token == TokenKind::PlusPlus || token == TokenKind::MinusMinus;
+  const bool onEnums = !steps && isArithmetic(operands[0]) && isArithmetic(operands.back()) &&
+                       !(isNumeric(typeOf(operands[0])) && isNumeric(typeOf(operands.back())));
   const CallSite call{at, token == TokenKind::NotEqual ? Key::operation(TokenKind::EqualEqual) : key, operands};
   Candidates candidates = visibleCandidates(call);
   const Choice choice = choose(call, candidates);
@@ -134,23 +157,30 @@ NodeId Checker::overloadedOperator(TokenKind token, std::span<const NodeId> oper
     const NodeId result = finishCall(call, *choice.best);
     return token == TokenKind::NotEqual && !failed(result) ? unary(TokenKind::Bang, result, at) : result;
   }
-  if (onEnums) return enumOperator(token, operands[0], operands[1], at);
+  if (onEnums) return enumOperator(token, operands, at);
   if (token == TokenKind::NotEqual && types_.kind(typeOf(operands[0])) == TypeKind::Struct &&
       findMember(typeOf(operands[0]), call.key)) {
     const NodeId equal = overloadedOperator(TokenKind::EqualEqual, operands, at);
     return failed(equal) ? equal : unary(TokenKind::Bang, equal, at);
   }
-  return candidates.empty() ? reportBadOperands(token, operands, at) : reportNoMatch(call, candidates, choice);
+  const bool onNumbers = isNumeric(typeOf(operands[0])) && isNumeric(typeOf(operands.back()));
+  if (candidates.empty() || (onNumbers && !choice.ambiguous)) return reportBadOperands(token, operands, at);
+  return reportNoMatch(call, candidates, choice);
 }
 
-NodeId Checker::enumOperator(TokenKind token, NodeId left, NodeId right, SyntaxId at) {
-  const bool alike = typeOf(left) == typeOf(right) && isComparison(intrinsicFor(token));
-  if (!alike && (isScopedEnum(typeOf(left)) || isScopedEnum(typeOf(right))))
-    return reportBadOperands(token, {{left, right}}, at);
+// As in DXC, operands of one enum give that enum, so that flags combine.
+NodeId Checker::enumOperator(TokenKind token, std::span<const NodeId> operands, SyntaxId at) {
+  const TypeId first = typeOf(operands[0]);
+  const TypeId last = typeOf(operands.back());
+  const bool comparesAlike = first == last && token >= TokenKind::EqualEqual && token <= TokenKind::GreaterEqual;
+  if (!comparesAlike && (isScopedEnum(first) || isScopedEnum(last))) return reportBadOperands(token, operands, at);
   const auto asNumber = [&](NodeId each) {
-    return convertNumeric(each, types_.underlying(typeOf(each)), node(each).syntax);
+    return isNumeric(typeOf(each)) ? each : convertNumeric(each, types_.underlying(typeOf(each)), node(each).syntax);
   };
-  return builtInBinary(token, asNumber(left), asNumber(right), at);
+  const NodeId result = operands.size() == 1 ? unary(token, asNumber(operands[0]), at)
+                                             : builtInBinary(token, asNumber(operands[0]), asNumber(operands[1]), at);
+  if (result == NodeId::None) return reportBadOperands(token, operands, at);
+  return first == last && typeOf(result) == types_.underlying(first) ? convertNumeric(result, first, at) : result;
 }
 
 NodeId Checker::reportBadOperands(TokenKind token, std::span<const NodeId> operands, SyntaxId at) {

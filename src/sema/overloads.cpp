@@ -5,58 +5,73 @@
 
 namespace shlc::sema {
 
-void Checker::addOverloads(const Found& found, uint32_t distance, Candidates& candidates) {
+// Given the call, it may leave out those that cannot win.
+void Checker::addOverloads(const Found& found, uint32_t distance, Candidates& candidates, const CallSite* call) {
   if (found.kind != EntityKind::Function) return;
-  SmallVector<FunctionId> overloads;
-  for (auto id = FunctionId(found.id); id != FunctionId::None; id = program_.functions[id].previousOverload)
-    overloads.push(id);
+  const auto latest = FunctionId(found.id);
+  resolveOverloads(latest);
   const TypeId given = found.owner == TypeId::None ? TypeId::None : types_.list(memberBindings(found.owner).arguments);
-  for (size_t i = overloads.size(); i > 0; --i) {
-    const FunctionId id = overloads[i - 1];
-    resolveSignature(id);
+  const size_t earlier = candidates.size();
+  const auto add = [&](FunctionId id) {
     const Function& function = program_.functions[id];
-    if (function.state != State::Resolved || function.redeclares != FunctionId::None) continue;
-    if (!candidates.empty() && distance > candidates[0].distance &&
-        std::ranges::find(candidates, id, &Candidate::declared) != candidates.end()) {
-      continue;
+    const auto known = std::span(candidates).first(earlier);
+    spend(function.syntax, 1 + uint32_t(earlier / 16));
+    if (function.state == State::Resolved && function.redeclares == FunctionId::None &&
+        std::ranges::find(known, id, &Candidate::declared) == known.end()) {
+      candidates.push({.declared = id, .owner = found.owner, .given = given, .distance = distance});
     }
-    candidates.push({.declared = id, .owner = found.owner, .given = given, .distance = distance});
+  };
+
+  if (call != nullptr && program_.functions[latest].ordinal > 2) {
+    const Candidate exact{.declared = exactOverload(program_.functions[latest], *call), .owner = found.owner};
+    if (exact.declared != FunctionId::None && (context_.exact || isAbove(exact, call->at))) return add(exact.declared);
   }
+  for (FunctionId id = latest; id != FunctionId::None; id = program_.functions[id].previousOverload) add(id);
+  std::reverse(candidates.begin() + earlier, candidates.end());
 }
 
-// What the protocols in play promise, then each scope outwards, then the namespaces of the arguments' types.
+// Each scope outwards, then the namespaces of the arguments' types. To meet a protocol, any namespace will do.
+void Checker::addScopedCandidates(const CallSite& call, Candidates& candidates) {
+  const bool isNamed = call.key.form() == FunctionForm::Named;
+  uint32_t distance = 0;
+  const auto addFrom = [&](ScopeId scope) { addOverloads({findOwn(scope, call.key)}, distance, candidates, &call); };
+  for (ScopeId id = isNamed ? context_.scope : ScopeId::File; id != ScopeId::None; id = program_.scopes[id].parent) {
+    const Scope scope = program_.scopes[id];
+    const size_t before = candidates.size();
+    if (scope.structure != TypeId::None) {
+      addOverloads(findMember(scope.structure, call.key), distance, candidates, &call);
+    } else {
+      addFrom(id);
+    }
+    for (uint32_t i = 0; i < scope.usings.count; ++i) addFrom(program_.scopeLists.at(scope.usings, i));
+    if (candidates.size() > before) ++distance;
+  }
+  if (!isNamed || program_.namespaces.empty()) return;
+
+  for (const NodeId argument : call.arguments) {
+    if (types_.kind(typeOf(argument)) != TypeKind::Struct) continue;
+    const Struct& declaration = program_.structs[StructId(types_[typeOf(argument)].id)];
+    const ScopeId around =
+        declaration.generics == TypeId::None ? declaration.scope : program_.scopes[declaration.scope].parent;
+    if (around > ScopeId::File && program_.scopes[around].structure == TypeId::None) addFrom(around);
+  }
+  if (!context_.exact) return;
+  ++distance;
+  spend(call.at, uint32_t(program_.namespaces.size()));
+  for (const ScopeId each : program_.namespaces) addFrom(each);
+}
+
+// What is declared, and what the protocols in play promise.
 Candidates Checker::visibleCandidates(const CallSite& call) {
   Candidates candidates;
-  uint32_t distance = 0;
-  const bool isNamed = call.key.form() == FunctionForm::Named;
-  if (isDeclared(call.key)) {
-    for (ScopeId id = isNamed ? context_.scope : ScopeId::File; id != ScopeId::None; id = program_.scopes[id].parent) {
-      const Scope scope = program_.scopes[id];
-      const size_t before = candidates.size();
-      addOverloads(
-          scope.structure != TypeId::None ? findMember(scope.structure, call.key) : Found{findOwn(id, call.key)},
-          distance, candidates);
-      for (uint32_t i = 0; i < scope.usings.count; ++i) {
-        addOverloads({findOwn(program_.scopeLists.at(scope.usings, i), call.key)}, distance, candidates);
-      }
-      if (candidates.size() > before) ++distance;
-    }
-    for (const NodeId argument : call.arguments) {
-      if (!isNamed || types_.kind(typeOf(argument)) != TypeKind::Struct) continue;
-      const Struct& declaration = program_.structs[StructId(types_[typeOf(argument)].id)];
-      const ScopeId around =
-          declaration.generics == TypeId::None ? declaration.scope : program_.scopes[declaration.scope].parent;
-      if (around > ScopeId::File && program_.scopes[around].structure == TypeId::None) {
-        addOverloads({findOwn(around, call.key)}, ++distance, candidates);
-      }
-    }
-  }
-
+  if (isDeclared(call.key)) addScopedCandidates(call, candidates);
+  if (context_.generics == TypeId::None) return candidates;
   for (const TypeId parameter : types_.items(context_.generics)) {
     for (const ProtocolId protocol :
          SmallVector<ProtocolId>(program_.protocolLists[genericParameter(parameter).protocols])) {
       resolveProtocol(protocol);
       for (const FunctionId requirement : program_.functionLists[program_.protocols[protocol].requirements]) {
+        spend(call.at);
         if (program_.functions[requirement].key != call.key) continue;
         candidates.push({.declared = requirement, .given = types_.list({{parameter}})});
       }
@@ -81,13 +96,15 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
     if (bindings.arguments[next++] == TypeId::None) return reject(Rejection::GenericArguments);
   }
 
+  if (call.result != TypeId::None && !unify(generic.result, call.result, bindings)) return reject(Rejection::Result);
+
   // A parameter whose type is already known may take a conversion, so it deduces nothing.
   TypeList patterns;
   for (uint32_t i = 0; i < call.arguments.size(); ++i) {
     const TypeId pattern = program_.parameters.at(generic.parameters, i).type;
-    patterns.push(next == 0 ? pattern : substitute(pattern, bindings, call.at));
+    patterns.push(next == 0 && call.result == TypeId::None ? pattern : substitute(pattern, bindings, call.at));
   }
-  if (call.result != TypeId::None && !unify(generic.result, call.result, bindings)) return reject(Rejection::Result);
+
   for (const bool literals : {false, true}) {
     for (uint32_t i = 0; i < patterns.size(); ++i) {
       const NodeId argument = call.arguments[i];
@@ -120,13 +137,15 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
   return instance;
 }
 
-void Checker::consider(const CallSite& call, Candidate& candidate) {
+void Checker::consider(const CallSite& call, Candidate& candidate, bool byLayout) {
+  candidate.cost = kExact;
+  candidate.rejection = Rejection::None;
   const Function& declared = program_.functions[candidate.declared];
   const size_t count = call.arguments.size();
   spend(call.at);
+  const auto lacksDefault = [](const Parameter& each) { return each.fallback == SyntaxId::None; };
   if (count > declared.parameters.count ||
-      (count < declared.parameters.count &&
-       program_.parameters.at(declared.parameters, count).fallback == SyntaxId::None)) {
+      std::ranges::any_of(program_.parameters[declared.parameters].subspan(count), lacksDefault)) {
     return candidate.reject(Rejection::Arity);
   }
   if (declared.generics == TypeId::None && call.generics != TypeId::None)
@@ -139,9 +158,11 @@ void Checker::consider(const CallSite& call, Candidate& candidate) {
   for (size_t i = 0; i < count; ++i) {
     const Parameter parameter = program_.parameters.at(function.parameters, i);
     const NodeId argument = call.arguments[i];
-    const uint64_t cost = parameter.modifiers.has(Modifier::Out)
-                              ? copyBackCost(typeOf(argument), parameter.type, parameter.modifiers.has(Modifier::In))
-                              : conversionCost(argument, parameter.type);
+    const bool isOut = parameter.modifiers.has(Modifier::Out);
+    uint64_t cost = isOut ? copyBackCost(typeOf(argument), parameter.type, parameter.modifiers.has(Modifier::In))
+                          : conversionCost(argument, parameter.type);
+    if (cost == kImpossible && byLayout && !isOut && haveSameLayout(typeOf(argument), parameter.type))
+      cost = kSameLayout;
     if (cost >= (context_.exact ? kSpread : kImpossible))
       return candidate.reject(Rejection::Argument, i, parameter.type);
     candidate.cost += cost;
@@ -170,20 +191,22 @@ bool Checker::passesTo(const Candidate& from, const Candidate& to, const CallSit
   return true;
 }
 
-Choice Checker::choose(const CallSite& call, Candidates& candidates) {
+// `byLayout` allows HLSL 2018's conversion between look-alike structs, which is a named call's last resort.
+Choice Checker::choose(const CallSite& call, Candidates& candidates, bool byLayout) {
   uint32_t farthest = 0;
   for (Candidate& candidate : candidates) {
-    consider(call, candidate);
+    consider(call, candidate, byLayout);
     farthest = std::max(farthest, candidate.distance);
   }
-  if (candidates.size() == 1) return {candidates[0].fits() ? candidates.data() : nullptr};
+  if (candidates.size() == 1 && candidates[0].fits()) return {candidates.data()};
   for (const bool below : {false, true}) {
     for (uint32_t distance = 0; distance <= farthest; ++distance) {
       const Choice choice = chooseAmong(call, candidates, distance, below || context_.exact);
       if (choice.best != nullptr) return choice;
     }
   }
-  return {};
+  const bool mayRetry = !byLayout && !context_.exact && call.key.form() == FunctionForm::Named;
+  return mayRetry ? choose(call, candidates, true) : Choice{};
 }
 
 bool Checker::isAbove(const Candidate& candidate, SyntaxId at) const {
@@ -240,6 +263,13 @@ TypeId Checker::argumentTypes(std::span<const NodeId> arguments) {
 }
 
 NodeId Checker::reportNoMatch(const CallSite& call, const Candidates& candidates, Choice choice) {
+  // A mistake in a candidate's own signature has been reported, and may be why it lost.
+  const auto isBroken = [this](const Candidate& each) {
+    const Function& function = program_.functions[each.declared];
+    return !function.isTemplate && signatureOf(function) == TypeId::Error;
+  };
+  if (context_.quiet || (diagnostics_.failed() && std::ranges::any_of(candidates, isBroken))) return refuse();
+
   const std::string name = call.key.form() == FunctionForm::Cast ? "operator " + word(call.result) : word(call.key);
   const std::string arguments = call.arguments.empty() ? "" : word(argumentTypes(call.arguments));
   if (choice.ambiguous) {
@@ -250,7 +280,7 @@ NodeId Checker::reportNoMatch(const CallSite& call, const Candidates& candidates
   constexpr size_t kMostNotes = 12;
   size_t notes = 0;
   for (const Candidate& candidate : candidates) {
-    if (context_.quiet || (choice.ambiguous && !candidate.contends && candidates.size() > kMostNotes)) continue;
+    if (choice.ambiguous && !candidate.contends && candidates.size() > kMostNotes) continue;
     if (notes++ < kMostNotes) noteRejection(call, candidate);
   }
   if (notes > kMostNotes) note(call.at, "and {} more candidates", notes - kMostNotes);

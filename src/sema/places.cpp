@@ -47,6 +47,16 @@ std::optional<Space> Checker::spaceOf(NodeId place) const {
   }
 }
 
+// `this` and an `out` parameter may stand for a place in any memory.
+bool Checker::mayBeReference(const Node& root) const {
+  if (root.kind != NodeKind::Local) return false;
+  const Function& function = program_.functions[context_.body.function];
+  const uint32_t first = function.self != TypeId::None ? 1 : 0;
+  if (root.payload < first) return true;
+  return root.payload - first < function.parameters.count &&
+         program_.parameters.at(function.parameters, root.payload - first).modifiers.has(Modifier::Out);
+}
+
 // Why the place cannot be had for that, or null if it can.
 const char* Checker::obstacle(NodeId place, Access access) const {
   const bool needsAddress = access != Access::Write;
@@ -69,11 +79,10 @@ const char* Checker::obstacle(NodeId place, Access access) const {
 
   const Node& root = node(part);
   const auto space = spaceOf(part);
-  if (!space)
-    return root.kind == NodeKind::Constant || root.kind == NodeKind::GenericValue ? "it is a constant"
-                                                                                  : "it is a value with no storage";
+  if (root.kind == NodeKind::Constant || root.kind == NodeKind::GenericValue) return "it is a constant";
+  if (!space) return root.kind == NodeKind::Global ? "the host supplies it" : "it is a value with no storage";
   if (*space == Space::Constant && access != Access::Address) return "it is read-only";
-  if (*space == Space::Thread && access == Access::Atomic && root.kind != NodeKind::Local) {
+  if (*space == Space::Thread && access == Access::Atomic && !mayBeReference(root)) {
     return "it is not in group memory or a writable buffer";
   }
   const bool isConst = root.kind == NodeKind::Local

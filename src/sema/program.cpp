@@ -26,11 +26,11 @@ std::optional<Stage> Program::markedStage(const Function& function) const {
 }
 
 void Program::clear() {
-  clearAll(syntax, types, members, nameFacts, scopeLists, entityLists, typeLists, parameters, fields, functionLists,
-           protocolLists, builtInProtocols, assertions, instances, nodeLists, constants, locals, writes, uses, regions,
-           accessors, unsupported);
-  resetAll(scopes, functions, globals, structs, records, enums, typedefs, protocols, genericParameters, attributes,
-           nodes);
+  clearAll(syntax, types, members, nameFacts, namespaces, scopeLists, entityLists, typeLists, parameters, fields,
+           functionLists, protocolLists, builtInProtocols, assertions, instances, overloads, nodeLists, constants,
+           locals, writes, uses, regions, accessors, unsupported);
+  resetAll(scopes, functions, globals, structs, records, outerMembers, enums, typedefs, protocols, genericParameters,
+           attributes, nodes);
   scopes.add({});
 }
 

@@ -32,6 +32,7 @@ struct Program {
   Arena<ScopeId, Scope> scopes;
   FlatMap<Entity> members;  // By scope and Key; and by no scope and its syntax, each struct and enum.
   Arena<NameId, NameFacts> nameFacts;
+  std::vector<ScopeId> namespaces;
   Pool<ScopeId> scopeLists;
   Pool<Entity> entityLists;
   Pool<TypeId> typeLists;
@@ -40,6 +41,7 @@ struct Program {
   StableArena<GlobalId, Global> globals;
   StableArena<StructId, Struct> structs;
   StableArena<RecordId, Record> records;
+  Arena<OuterMemberId, OuterMember> outerMembers;
   Arena<EnumId, Enum> enums;
   Arena<TypedefId, Typedef> typedefs;
   Arena<ProtocolId, Protocol> protocols;
@@ -53,6 +55,7 @@ struct Program {
 
   FlatMap<ProtocolId> builtInProtocols;  // By name.
   FlatMap<FunctionId> instances;         // By origin and argument list.
+  HashIndex<FunctionId> overloads;       // By scope, Key and parameter types.
 
   Arena<NodeId, Node> nodes;
   Pool<NodeId> nodeLists;

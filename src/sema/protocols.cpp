@@ -124,7 +124,6 @@ void Checker::resolveProtocol(ProtocolId id) {
     const FunctionId requirement = requirements.emplace_back(addFunction(each, scope));
     program_.functions[requirement].isRequirement = true;
     resolveSignature(requirement);
-    if (hasBody(program_.functions[requirement])) error(each, {"protocol-body", "a protocol holds signatures only"});
   }
   program_.protocols[id].requirements = program_.functionLists.add(requirements);
   program_.protocols[id].state = State::Resolved;
@@ -188,10 +187,7 @@ FunctionId Checker::missingRequirement(TypeId type, ProtocolId protocol, SyntaxI
     collectParameters(requirement.arguments, inPlay);
     context_.generics = types_.list(inPlay);
     const bool met = passes(true, [&] {
-      NodeList operands;
-      for (uint32_t j = 0; j < requirement.parameters.count; ++j) {
-        operands.push(make(NodeKind::Placeholder, program_.parameters.at(requirement.parameters, j).type, at));
-      }
+      const NodeList operands = placeholdersFor(requirement, at);
       return anyFailed(operands) || typeOf(applyRequirement(requirement, operands, at)) == requirement.result;
     });
     if (!met && requirement.result != TypeId::Error) return id;
@@ -206,6 +202,13 @@ bool Checker::conforms(TypeId argument, TypeId parameter, SyntaxId at) {
     if (missingRequirement(argument, program_.protocolLists.at(protocols, i), at) != FunctionId::None) return false;
   }
   return true;
+}
+
+bool Checker::checkConformance(TypeId argument, TypeId parameter, SyntaxId at) {
+  if (conforms(argument, parameter, at)) return true;
+  error(at, {"no-conformance", "'{}' does not conform to what '{}' requires"}, argument, parameter);
+  noteNonConformance(argument, parameter, at);
+  return false;
 }
 
 void Checker::noteNonConformance(TypeId argument, TypeId parameter, SyntaxId at) {
@@ -251,7 +254,7 @@ NodeId Checker::applyRequirement(const Function& requirement, std::span<const No
 
 void Checker::buildWitness(FunctionId id) {
   Function& witness = program_.functions[id];
-  const SyntaxId at = instantiating_.at;
+  const SyntaxId at = wanted_[instantiating_].at;
   const Elsewhere there(*this, witness.scope, at);
   context_.generics = TypeId::None;
   context_.exact = true;

@@ -72,12 +72,12 @@ void Checker::resolveSpecialization(Struct& declaration, const Struct& primary) 
     const bool isWord = kind == SyntaxKind::Name || kind == SyntaxKind::TypeParameter;
     const Found type = isWord ? lookUp(Key::type(name), written[i]) : Found{};
     if (type || (isWord && isBuiltInType(name))) {
-      pattern.push(resolveNamedType(written[i], type, std::nullopt).type);
+      pattern.push(checkArgument(parameters[i], resolveNamedType(written[i], type, std::nullopt).type, written[i]));
     } else if (kind == SyntaxKind::ValueParameter || (isWord && !lookUp(Key::value(name), written[i]))) {
       bindGeneric(declaration.scope, name, parameters[i], parameters[i], written[i]);
       pattern.push(parameters[i]);
     } else {
-      pattern.push(resolveGenericArgument(written[i]));
+      pattern.push(checkArgument(parameters[i], resolveGenericArgument(written[i]), written[i]));
     }
   }
   declaration.pattern = types_.list(pattern);
@@ -94,7 +94,7 @@ void Checker::defineStruct(StructId id) {
     const Struct& earlier = program_.structs[other];
     if (other < id && hasBody(earlier) && serves(earlier, structure.pattern, unused) &&
         serves(structure, earlier.pattern, unused)) {
-      return reportRedefinition(structure.syntax);
+      return reportRedefinition(structure.syntax, syntax_[earlier.syntax].token);
     }
   }
   if (structure.isTemplate) return;
@@ -115,7 +115,12 @@ TypeId Checker::structType(StructId primary, SyntaxId at, std::span<const Syntax
   }
   const TypeId given = declaration.generics == TypeId::None ? withoutArguments(TypeId::None, at, arguments)
                                                             : completeArguments(declaration, at, arguments);
-  return limitDepth(types_.make(TypeKind::Struct, indexOf(primary), given), at);
+  const TypeId type = limitDepth(types_.make(TypeKind::Struct, indexOf(primary), given), at);
+  const bool mayLackBody = given != TypeId::None && !declaration.isTemplate && !hasBody(declaration);
+  if (!mayLackBody || type == TypeId::Error || types_[type].traits.has(Trait::Complete)) return type;
+  Record record;
+  chooseSpecialization(type, record);
+  return record.declaration != StructId::None || types_.isDependent(type) ? type : reportUndefined(type, at);
 }
 
 bool Checker::serves(const Struct& declaration, TypeId arguments, Bindings& bindings) {
@@ -232,6 +237,7 @@ void Checker::declareMembers(TypeId structure, Record& record) {
     }
   }
   record.members = program_.entityLists.add(declared);
+  if (declaration.isTemplate) adoptOuterMembers(structure, record.scope);
 }
 
 }  // namespace shlc::sema

@@ -14,6 +14,7 @@ NodeId Checker::callResourceMethod(NodeId resource, const CallSite& site) {
   }
   if (row == nullptr && name.starts_with("GatherCmp"))
     return deferUnsupported(site.at, "comparing gathers of any channel but red");
+  if (row == nullptr && name == "GatherRaw") return deferUnsupported(site.at, "raw gathers");
   if (row == nullptr) return reportNoMethod(typeOf(resource), site.key.name(), site.at);
 
   BuiltInCall call{Intrinsic(row - kIntrinsics), site.at, site.arguments, resource};

@@ -1,6 +1,5 @@
 // Scopes, and finding names in them.
 #include "sema/checker.h"
-#include "support/spelling.h"
 
 namespace shlc::sema {
 
@@ -19,7 +18,10 @@ Checker::Elsewhere::~Elsewhere() {
 }
 
 Checker::BlockScope::BlockScope(Checker& checker)
-    : checker_(checker), scope_(checker.context_.scope), outerStart_(checker.blockStart_) {
+    : checker_(checker),
+      scope_(checker.context_.scope),
+      outerStart_(checker.blockStart_),
+      leakedBefore_(checker.leaked_.size()) {
   checker.blockStart_ = uint32_t(checker.bindings_.size());
 }
 
@@ -29,6 +31,14 @@ Checker::BlockScope::~BlockScope() {
   }
   checker_.blockStart_ = outerStart_;
   checker_.context_.scope = scope_;
+  if (checker_.leaked_.size() > leakedBefore_) checker_.leaked_.resize(leakedBefore_);
+}
+
+void Checker::BlockScope::leak() {
+  for (const Binding& each : std::span(checker_.bindings_).subspan(checker_.blockStart_)) {
+    checker_.leaked_.push_back({each.name, each.entity, false});
+  }
+  leakedBefore_ = checker_.leaked_.size();
 }
 
 ScopeId Checker::makeScope(ScopeId parent) {
@@ -49,20 +59,27 @@ void Checker::put(ScopeId scope, Key key, Entity entity) {
 }
 
 bool Checker::introduce(ScopeId scope, Key key, EntityKind kind, uint32_t id, SyntaxId at) {
-  if (findOwn(scope, key)) {
-    reportRedefinition(at);
+  if (const Entity earlier = findOwn(scope, key)) {
+    reportRedefinition(at, earlier.position);
     return false;
   }
   put(scope, key, {kind, id, syntax_[at].token});
   return true;
 }
 
-void Checker::reportRedefinition(SyntaxId at) { error(at, {"redefinition", "redefinition of '{}'"}, syntax_.name(at)); }
+void Checker::reportRedefinition(SyntaxId at, TokenId earlier) {
+  error(at, {"redefinition", "redefinition of '{}'"}, syntax_.name(at));
+  noteDeclaration(earlier, "the first");
+}
+
+void Checker::noteDeclaration(TokenId name, const char* which) {
+  if (!context_.quiet) diagnostics_.note(rangeOf(syntax_.tokens[name], syntax_.names), "{} is declared here", which);
+}
 
 void Checker::bindLocal(SyntaxId declaration, EntityKind kind, uint32_t id) {
   const NameId name = syntax_.name(declaration);
   uint32_t& innermost = facts(name).binding;
-  if (innermost > blockStart_) reportRedefinition(declaration);
+  if (innermost > blockStart_) reportRedefinition(declaration, bindings_[innermost - 1].entity.position);
   bindings_.push_back({name, innermost, {kind, id, syntax_[declaration].token}});
   innermost = uint32_t(bindings_.size());
 }
@@ -87,6 +104,7 @@ Found Checker::findMember(TypeId structure, Key key) {
   const Record& record = open(structure);
   if (const Entity own = findOwn(record.scope, key)) return {own, structure};
   for (uint32_t i = 0; i < record.bases.count; ++i) {
+    spend(SyntaxId::None);
     if (const Found inherited = findMember(program_.typeLists.at(record.bases, i), key)) return inherited;
   }
   return {};
@@ -136,28 +154,6 @@ ScopeId Checker::resolveQualifier(SyntaxId qualifier, TypeId& structure) {
   }
   if (type != TypeId::Error) error(qualifier, {"no-members", "'{}' has no members to name with '::'"}, type);
   return ScopeId::None;
-}
-
-NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
-  if (deferIfUnsupported(name)) return errorNode_;
-  if (context_.quiet) return error(name, {"undeclared", "undeclared {} '{}'"}, what, syntax_.name(name));
-
-  Suggester suggester(syntax_.text(name));
-  for (uint32_t index = 1; index < program_.nameFacts.size() && index < syntax_.names.size(); ++index) {
-    const auto each = NameId(index);
-    const bool visible = lookUp(Key::value(each), name) || lookUp(Key::type(each), name) ||
-                         lookUp(Key::function(FunctionForm::Named, each), name);
-    if (visible && each != syntax_.name(name)) suggester.consider(syntax_.names[each]);
-  }
-  for (const IntrinsicInfo& intrinsic : kIntrinsics) {
-    if (intrinsic.resources.empty()) suggester.consider(intrinsic.name.view());
-  }
-  for (const ResourceInfo& resource : kResources) suggester.consider(resource.name.view());
-  return error(name, {"undeclared", "undeclared {} '{}'{}"}, what, syntax_.name(name), didYouMean(suggester));
-}
-
-std::string Checker::didYouMean(const Suggester& suggester) {
-  return suggester.best().empty() ? "" : "; did you mean '" + std::string(suggester.best()) + "'?";
 }
 
 }  // namespace shlc::sema

@@ -22,7 +22,7 @@ NodeId Checker::statement(SyntaxId at, Hint hint) {
     case SyntaxKind::DoWhile: return loop(at, hint);
     case SyntaxKind::Switch: return switchStatement(at, hint);
     case SyntaxKind::Case:
-      return error(at, {"misplaced-case", "a label must be directly inside the braces of a 'switch'"});
+      return error(at, {"misplaced-case", "a label must be in a 'switch', and not in an 'if' or a loop within it"});
     case SyntaxKind::Break:
     case SyntaxKind::Continue: return jump(at);
     case SyntaxKind::Return: return returnStatement(at);
@@ -86,10 +86,11 @@ NodeId Checker::ifStatement(SyntaxId at, Hint hint) {
 }
 
 NodeId Checker::loop(SyntaxId at, Hint hint) {
-  const BlockScope scope(*this);
+  BlockScope scope(*this);
   const auto parts = syntax_.children(at);
   const bool testsLast = syntax_[at].kind == SyntaxKind::DoWhile;
   const NodeId start = testsLast || parts[0] == SyntaxId::None ? NodeId::None : block(parts[0]);
+  scope.leak();
   const uint32_t firstWrite = program_.writes.size();
   Body& body = context_.body;
   body.effects |= Effect::Loop;
@@ -113,77 +114,6 @@ NodeId Checker::loop(SyntaxId at, Hint hint) {
   return start == NodeId::None ? made : make(NodeKind::Block, TypeId::Void, at, {start, made});
 }
 
-NodeId Checker::switchStatement(SyntaxId at, Hint hint) {
-  const BlockScope scope(*this);
-  NodeId value = controlValue(syntax_.child(at, 0));
-  const TypeId type = typeOf(value);
-  const bool isEnum = types_.kind(type) == TypeKind::Enum;
-  if (!isEnum && !(isScalar(type) && isInteger(numericOf(type).scalar))) value = convert(value, kInt);
-
-  Body& body = context_.body;
-  const uint32_t firstWrite = program_.writes.size();
-  const bool reached = std::exchange(body.reachable, false);
-  bool breaks = false;
-  bool* const outerBreaks = std::exchange(body.breaks, &breaks);
-  Cases cases;
-  NodeList children{value};
-  NodeList hoisted;
-  const auto written = syntax_.children(syntax_.child(at, 1));
-  const auto isLabel = [&](size_t i) { return syntax_[written[i]].kind == SyntaxKind::Case; };
-  for (size_t next = 0; next < written.size();) {
-    NodeList section{NodeId::None};
-    for (; next < written.size() && isLabel(next); ++next) section.push(caseLabel(written[next], typeOf(value), cases));
-    body.reachable = body.reachable || (reached && section.size() > 1);
-    ScratchList<NodeId> statements(statements_);
-    for (; next < written.size() && !isLabel(next); ++next) {
-      if (const NodeId checked = statement(written[next]); checked != NodeId::None)
-        statements.push(hoist(checked, hoisted));
-    }
-    section[0] = makeNode(NodeKind::Block, TypeId::Void, at, statements.items());
-    if (section.size() > 1) children.push(makeNode(NodeKind::Case, TypeId::Void, at, section));
-  }
-  body.breaks = outerBreaks;
-
-  const bool exhaustive =
-      cases.hasDefault || (isEnum && cases.count >= program_.enums[EnumId(types_[type].id)].distinctValues);
-  body.reachable = body.reachable || breaks || (reached && !exhaustive);
-  hoisted.push(makeNode(NodeKind::Switch, TypeId::Void, at, children, indexOf(closeRegion(firstWrite, hint))));
-  return makeNode(NodeKind::Block, TypeId::Void, at, hoisted);
-}
-
-// A later case sees a variable whose declaration it jumps past, so the variable is declared before the switch too.
-NodeId Checker::hoist(NodeId statement, NodeList& hoisted) {
-  const bool isPair =
-      node(statement).kind == NodeKind::Block && syntax_[node(statement).syntax].kind == SyntaxKind::Variable;
-  const Node declaration = node(isPair ? program_.child(statement, 0) : statement);
-  if (declaration.kind != NodeKind::Declare) return statement;
-  hoisted.push(make(NodeKind::Declare, TypeId::Void, declaration.syntax, {NodeId::None}, declaration.payload));
-  program_.writes.add({LocalId(declaration.payload)});
-  return statement;
-}
-
-NodeId Checker::caseLabel(SyntaxId label, TypeId type, Cases& cases) {
-  const SyntaxId written = syntax_.child(label, 0);
-  if (written == SyntaxId::None) {
-    if (std::exchange(cases.hasDefault, true)) reportRepeatedCase(label);
-    return NodeId::None;
-  }
-  NodeId value = expression(written);
-  if (failed(value) || type == TypeId::Error) return errorNode_;
-  const bool numberForEnum = types_.kind(type) == TypeKind::Enum && isScalar(typeOf(value));
-  value = numberForEnum ? convertNumeric(value, type, written) : convert(value, type);
-  const auto constant = integerConstant(value);
-  if (!constant) return errorNode_;
-  if (cases.seen.find(*constant) != nullptr) return reportRepeatedCase(label);
-  cases.seen.set(*constant, true);
-  ++cases.count;
-  return makeScalar(type, written, *constant);
-}
-
-NodeId Checker::reportRepeatedCase(SyntaxId label) {
-  return error(label, {"repeated-case", "the switch already has this label"});
-}
-
 NodeId Checker::jump(SyntaxId at) {
   const bool isBreak = syntax_[at].kind == SyntaxKind::Break;
   bool* const taken = isBreak ? context_.body.breaks : context_.body.continues;
@@ -198,11 +128,15 @@ NodeId Checker::jump(SyntaxId at) {
 NodeId Checker::returnStatement(SyntaxId at) {
   const Function& function = program_.functions[context_.body.function];
   const SyntaxId written = syntax_.child(at, 0);
-  TypeId result = function.result;
+  const TypeId result = function.result;
   NodeId value = NodeId::None;
   if (written != SyntaxId::None) {
-    value = syntax_[written].kind == SyntaxKind::Braces ? initializer(written, result)
-                                                        : convert(expression(written), result);
+    value = expression(written);
+    if (result == TypeId::Void && typeOf(value) != result && !failed(value)) {
+      value =
+          error(written, {"unexpected-return-value", "'{}' returns 'void', so it cannot return a value"}, function.key);
+    }
+    value = convert(value, result);
   } else if (result != TypeId::Void && result != TypeId::Error) {
     error(at, {"missing-return-value", "'{}' must return a value of type '{}'"}, function.key, result);
   }

@@ -7,7 +7,7 @@ namespace {
 // The modifiers that a typedef or a generic argument passes on.
 constexpr Modifiers kCarried{Modifier::Const, Modifier::RowMajor, Modifier::ColumnMajor, Modifier::Precise};
 
-Scalar scalarFor(NumericName::Base base, bool native16Bit) {
+Scalar scalarFor(NumericName::Base base) {
   using Base = NumericName::Base;
   switch (base) {
     case Base::Bool: return Scalar::Bool;
@@ -20,12 +20,22 @@ Scalar scalarFor(NumericName::Base base, bool native16Bit) {
     case Base::Float16: return Scalar::Float16;
     case Base::Int64: return Scalar::Int64;
     case Base::Uint64: return Scalar::Uint64;
-    case Base::Half: return native16Bit ? Scalar::Float16 : Scalar::Half;
-    case Base::Min16Float: return native16Bit ? Scalar::Float16 : Scalar::Min16Float;
-    case Base::Min16Int: return native16Bit ? Scalar::Int16 : Scalar::Min16Int;
-    case Base::Min16Uint: return native16Bit ? Scalar::Uint16 : Scalar::Min16Uint;
+    case Base::Half: return Scalar::Half;
+    case Base::Min16Float: return Scalar::Min16Float;
+    case Base::Min16Int: return Scalar::Min16Int;
+    case Base::Min16Uint: return Scalar::Min16Uint;
   }
   return Scalar::Bool;
+}
+
+Scalar withNative16Bits(Scalar scalar) {
+  switch (scalar) {
+    case Scalar::Half:
+    case Scalar::Min16Float: return Scalar::Float16;
+    case Scalar::Min16Int: return Scalar::Int16;
+    case Scalar::Min16Uint: return Scalar::Uint16;
+    default: return scalar;
+  }
 }
 
 WrittenType modified(WrittenType written, Modifiers modifiers) {
@@ -55,7 +65,8 @@ WrittenType Checker::resolveWrittenType(SyntaxId type) {
       return resolveNamedType(type, lookUpName(type, Key::type(syntax_.name(type))), std::nullopt);
     case SyntaxKind::Applied:
       return resolveNamedType(parts[0], lookUpName(parts[0], Key::type(syntax_.name(parts[0]))), parts.subspan(1));
-    case SyntaxKind::ModifiedType: return modified(resolveWrittenType(parts[0]), syntax.modifiers);
+    case SyntaxKind::ModifiedType:
+      return modified(parts[0] == SyntaxId::None ? WrittenType{kInt} : resolveWrittenType(parts[0]), syntax.modifiers);
     case SyntaxKind::DeclaredType: {
       const Entity* declared = program_.members.find(pairKey(ScopeId::None, parts[0]));
       return declared ? resolveNamedType(parts[0], {*declared}, std::nullopt) : WrittenType{};
@@ -125,11 +136,12 @@ TypeId Checker::builtInNumeric(NameId name) {
   uint16_t& known = facts(name).builtInType;
   if (known == 0) {
     const auto parts = readNumericName(syntax_.names[name]);
-    const bool native16Bit = options_.native16BitTypes;
-    known = uint16_t(parts ? Numeric{scalarFor(parts->base, native16Bit), parts->rows, parts->columns}.type()
-                           : TypeId::Error);
+    known = uint16_t(parts ? Numeric{scalarFor(parts->base), parts->rows, parts->columns}.type() : TypeId::Error);
   }
-  return TypeId(known);
+  // The facts outlive this module, and the next may have other options.
+  const auto type = TypeId(known);
+  if (!options_.native16BitTypes || type == TypeId::Error) return type;
+  return numericOf(type).with(withNative16Bits(numericOf(type).scalar));
 }
 
 bool Checker::isBuiltInType(NameId name) {
@@ -189,9 +201,10 @@ void Checker::defineTypedef(TypedefId id) {
   alias.state = State::Resolved;
   program_.typedefs[id] = alias;
 
-  if (first.kind != EntityKind::Typedef || TypedefId(first.id) == id) return;
-  defineTypedef(TypedefId(first.id));
-  if (program_.typedefs[TypedefId(first.id)].type != alias.type) reportRedefinition(alias.syntax);
+  if (first.kind == EntityKind::Typedef && TypedefId(first.id) == id) return;
+  context_.quiet = false;
+  const auto repeatsIt = [&] { return resolveNamedType(alias.syntax, {first}, std::nullopt).type == alias.type; };
+  if (alias.type != TypeId::Error && !passes(false, repeatsIt)) reportRedefinition(alias.syntax, first.position);
 }
 
 WrittenType Checker::resolveTypedef(TypedefId id, SyntaxId at, std::span<const SyntaxId> arguments) {
@@ -236,14 +249,19 @@ TypeId Checker::makeArray(TypeId element, TypeId length, SyntaxId at) {
     const auto count = int64_t(types_.value(length));
     if (count <= 0) return typeError(at, {"array-length", "an array's length must be positive, not {}"}, count);
     if (count > limits_.typeScalars.most) exceed(at, limits_.typeScalars);
+    length = types_.constant(uint64_t(count));
   }
   return limitDepth(types_.make(TypeKind::Array, 0, element, length), at);
 }
 
 TypeId Checker::makeShape(TypeId scalar, TypeId sizes, SyntaxId at) {
-  const TypeId shape = types_.make(TypeKind::Shape, 0, scalar, sizes);
+  if (sizes == TypeId::Error) return sizes;
+  TypeList counts = types_.items(sizes);
+  for (TypeId& count : counts) {
+    if (types_.kind(count) == TypeKind::Constant) count = types_.constant(types_.value(count));
+  }
+  const TypeId shape = types_.make(TypeKind::Shape, 0, scalar, types_.list(counts));
   if (shape == TypeId::Error || types_.isDependent(shape)) return shape;
-  const TypeList counts = types_.items(sizes);
   const bool fits = std::ranges::all_of(counts, [this](TypeId count) { return types_.value(count) - 1 < 4; });
   if (!fits || !isScalar(scalar)) {
     return typeError(at, {"bad-shape", "'{}' is not a type: it takes a scalar and sizes from 1 to 4"}, shape);

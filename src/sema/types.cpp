@@ -25,8 +25,9 @@ TypeId Types::make(TypeKind kind, uint32_t id, TypeId first, TypeId second) {
   return intern(type);
 }
 
-TypeId Types::constant(uint64_t value) {
-  return intern({.kind = TypeKind::Constant, .first = TypeId(value), .second = TypeId(value >> 32)});
+TypeId Types::constant(uint64_t value, TypeId type) {
+  const uint32_t id = kind(type) == TypeKind::Enum ? indexOf(type) : 0;
+  return intern({.kind = TypeKind::Constant, .id = id, .first = TypeId(value), .second = TypeId(value >> 32)});
 }
 
 TypeId Types::list(std::span<const TypeId> items) {

@@ -75,7 +75,7 @@ enum class TypeKind : uint8_t {
   Struct,     // arguments; `id` is the StructId of the primary declaration
   Parameter,  // `id` is the GenericParameterId
   Shape,      // scalar, list of sizes: a vector or matrix that depends on a parameter
-  Constant,   // the low and high words of a constant generic argument
+  Constant,   // the low and high words of a constant generic argument; `id` is its type, if that is an enum
   List,       // head, tail
 };
 
@@ -122,7 +122,7 @@ class Types {
 
   // Gives Error if either part is.
   TypeId make(TypeKind kind, uint32_t id, TypeId first = TypeId::None, TypeId second = TypeId::None);
-  TypeId constant(uint64_t value);
+  TypeId constant(uint64_t value, TypeId type = TypeId::None);
   TypeId array(TypeId element, uint32_t length) { return make(TypeKind::Array, 0, element, constant(length)); }
   TypeId pointer(Space space, TypeId pointee) { return make(TypeKind::Pointer, uint32_t(space), pointee); }
   TypeId arrayRef(Space space, TypeId element) { return make(TypeKind::ArrayRef, uint32_t(space), element); }

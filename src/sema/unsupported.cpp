@@ -22,8 +22,17 @@ constexpr Feature kFeatures[] = {
      "BuiltInTri*"},
     {"descriptor heaps", "ResourceDescriptorHeap SamplerDescriptorHeap"},
     {"Direct3D 9 samplers", "sampler1D sampler2D sampler3D samplerCUBE texture tex1D* tex2D* tex3D* texCUBE*"},
+    {"ray tracing subobjects",
+     "GlobalRootSignature LocalRootSignature StateObjectConfig SubobjectToExports* RaytracingShaderConfig "
+     "RaytracingPipelineConfig* TriangleHitGroup ProceduralPrimitiveHitGroup"},
+    {"work graphs",
+     "DispatchNodeInput* RWDispatchNodeInput* GroupNode* RWGroupNode* ThreadNode* RWThreadNode* NodeOutput* EmptyNode* "
+     "Barrier GetRemainingRecursionLevels"},
+    {"the effect framework", "BlendState DepthStencilState RasterizerState VertexShader PixelShader"},
+    {"Perlin noise", "noise"},
+    {"intrinsics later than Shader Model 6.8", "GetGroupWaveCount GetGroupWaveIndex dx"},
     {"sparse residency", "CheckAccessFullyMapped"},
-    {"debug output", "printf errorf abort string"},
+    {"debug output", "printf errorf abort string DebugBreak"},
     {"rasterizer-ordered views", "RasterizerOrdered*"},
     {"sampler feedback", "FeedbackTexture2D* SAMPLER_FEEDBACK_*"},
     {"writable multisampled textures", "RWTexture2DMS*"},
@@ -55,9 +64,8 @@ bool Checker::deferIfUnsupported(SyntaxId name) {
 }
 
 NodeId Checker::deferUnsupported(SyntaxId at, std::string_view feature) {
-  context_.refused = true;
   if (!context_.quiet) program_.unsupported.push_back({at, context_.body.function, feature});
-  return errorNode_;
+  return refuse();
 }
 
 }  // namespace shlc::sema
