@@ -18,15 +18,15 @@ std::string twoDashes(const std::string& name) {
 
 FlagSet::FlagSet(Action onFile) {
   app_.set_help_flag();
-  flags_[app_.add_option("FILE")->expected(0, -1)->allow_extra_args()] = {"", std::move(onFile)};
+  const CLI::Option* files = app_.add_option("FILE")->expected(0, -1)->allow_extra_args();
+  declared_[files] = &*flags_.emplace("FILE", Flag{true, std::move(onFile), files}).first;
 }
 
 void FlagSet::section(const std::string& title) { help_ += fmt::format("\n{}:\n", title); }
 
 void FlagSet::add(std::string_view usage, std::string_view help, Action action) {
-  const std::string name(usage.substr(0, usage.find_first_of(" =")));
-  CLI::Option* option = name == usage ? app_.add_flag(twoDashes(name)) : app_.add_option(twoDashes(name));
-  flags_[option->take_all()] = {name, std::move(action)};
+  const std::string_view name = usage.substr(0, usage.find_first_of(" ="));
+  flags_.emplace(name, Flag{name != usage, std::move(action)});
   if (!help.empty()) help_ += fmt::format("  {:<33}  {}\n", usage, help);
 }
 
@@ -34,20 +34,29 @@ void FlagSet::add(std::string_view usage, std::string_view help, const std::func
   add(usage, help, [action](const std::string& /*value*/) { action(); });
 }
 
+void FlagSet::declare(Flags::value_type& named) {
+  auto& [name, flag] = named;
+  if (flag.option != nullptr) return;
+  flag.option = (flag.takesValue ? app_.add_option(twoDashes(name)) : app_.add_flag(twoDashes(name)))->take_all();
+  declared_[flag.option] = &named;
+}
+
 // Rewrites the flags as CLI11 spells them, and refuses unknown ones, which it would read as runs of letters.
-std::vector<std::string> FlagSet::respell(std::span<const std::string> arguments) const {
+std::vector<std::string> FlagSet::respell(std::span<const std::string> arguments) {
   std::vector<std::string> respelled(arguments.begin(), arguments.end());
   for (auto argument = respelled.begin(); argument != respelled.end() && *argument != "--"; ++argument) {
     if (argument->size() < 2 || argument->front() != '-') continue;
     const std::string name = argument->size() > 2 ? argument->substr(0, argument->find('=')) : *argument;
-    const CLI::Option* option = app_.get_option_no_throw(twoDashes(name));
-    if (option == nullptr || flags_.at(option).name != name) {
-      const CLI::Option* letter = app_.get_option_no_throw(name.substr(0, 2));
-      if (letter == nullptr || letter->get_expected_max() == 0) throw Failure("unknown option '{}'", *argument);
-      continue;  // A letter joined to its value.
+    const auto flag = flags_.find(name);
+    if (flag == flags_.end()) {
+      const auto letter = flags_.find(name.substr(0, 2));
+      if (letter == flags_.end() || !letter->second.takesValue) throw Failure("unknown option '{}'", *argument);
+      declare(*letter);  // It is joined to its value.
+      continue;
     }
+    declare(*flag);
     const bool joined = name != *argument;
-    const bool takesValue = option->get_expected_max() > 0;
+    const bool takesValue = flag->second.takesValue;
     if (joined && !takesValue) throw Failure("{} takes no value", name);
     if (takesValue && (joined ? argument->size() == name.size() + 1 : argument + 1 == respelled.end())) {
       throw Failure("{} needs a value", name);
@@ -67,12 +76,12 @@ void FlagSet::parse(std::span<const std::string> arguments) {
     throw Failure("{}", error.what());
   }
   for (const CLI::Option* option : app_.parse_order()) {
-    Flag& flag = flags_.at(option);
+    auto& [name, flag] = *declared_.at(option);
     const std::string& value = option->results().at(flag.uses++);
     try {
       flag.action(value);
     } catch (const std::invalid_argument&) {
-      throw Failure("invalid value '{}' for {}", value, flag.name);
+      throw Failure("invalid value '{}' for {}", value, name);
     }
   }
 }

@@ -4,9 +4,9 @@
 #include <CLI/App.hpp>
 
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
-#include <unordered_map>
 
 namespace shlc::cli {
 
@@ -30,15 +30,19 @@ class FlagSet {
 
  private:
   struct Flag {
-    std::string name;
+    bool takesValue;
     Action action;
+    const CLI::Option* option = nullptr;  // Made on first use: CLI11 takes longer over them all than a compile does.
     size_t uses = 0;
   };
+  using Flags = std::map<std::string, Flag, std::less<>>;
 
-  std::vector<std::string> respell(std::span<const std::string> arguments) const;
+  std::vector<std::string> respell(std::span<const std::string> arguments);
+  void declare(Flags::value_type& named);
 
   CLI::App app_;
-  std::unordered_map<const CLI::Option*, Flag> flags_;
+  Flags flags_;
+  std::map<const CLI::Option*, Flags::value_type*> declared_;
   std::string help_;
 };
 
