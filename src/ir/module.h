@@ -151,7 +151,18 @@ enum class BuiltIn : uint8_t {
 };
 
 // Comparison marks a sampler. A Counter belongs to the structured buffer whose name and origin it has.
-enum class GlobalFlag : uint8_t { ReadOnly, Coherent, Aliased, Comparison, Counter, Flat, NoPerspective, Centroid, Sample };
+enum class GlobalFlag : uint16_t {
+  ReadOnly,
+  WriteOnly,
+  Coherent,
+  Aliased,
+  Comparison,
+  Counter,
+  Flat,
+  NoPerspective,
+  Centroid,
+  Sample
+};
 
 // Uniform, Buffer and PushConstant globals are a block, and Handle globals an image or a sampler. All but push
 // constants may instead be one array of those.

@@ -93,6 +93,7 @@ void describeResource(Output& output, Id id, const ir::Global& global, const ir:
   }
   if (global.storage != Storage::Buffer && !image.writable) return;
   if (global.flags.has(GlobalFlag::ReadOnly)) output.decorate(id, spv::DecorationNonWritable);
+  if (global.flags.has(GlobalFlag::WriteOnly)) output.decorate(id, spv::DecorationNonReadable);
   if (global.flags.has(GlobalFlag::Aliased)) output.decorate(id, spv::DecorationAliased);
   if (global.flags.has(GlobalFlag::Coherent)) output.decorate(id, spv::DecorationCoherent);
 }

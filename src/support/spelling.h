@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace shlc {
@@ -15,6 +16,8 @@ class Suggester {
   void consider(std::string_view candidate);
   // Empty if none is near.
   std::string_view best() const { return best_; }
+  // The end of a message; empty if none is near.
+  std::string hint() const { return best_.empty() ? "" : "; did you mean '" + std::string(best_) + "'?"; }
 
  private:
   std::string_view wrong_;

@@ -1,0 +1,214 @@
+#include "ir/builder.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ir/queries.h"
+#include "sema/fold.h"
+
+namespace shlc::ir {
+namespace {
+
+uint64_t hashOf(Op op, TypeId type, Operands operands, uint64_t immediate) {
+  uint64_t hash = mix(pairKey(type, op), immediate * 0x10001);
+  for (const Value operand : operands) hash = mix(hash, indexOf(operand));
+  return hash;
+}
+
+}  // namespace
+
+Builder::Builder(Module& module, const SyntaxTree& syntax, Diagnostics& diagnostics)
+    : module_(module),
+      syntax_(syntax),
+      diagnostics_(diagnostics),
+      instructionLimit_(diagnostics.limits().instructions),
+      false_(constant(kBool, 0)),
+      true_(constant(kBool, 1)) {
+  constexpr size_t kUsualCount = 256;
+  order_.reserve(kUsualCount);
+  scopeIsOpen_.reserve(kUsualCount);
+  scopeIsOpen_.push_back(0);
+}
+
+void Builder::exceed(const Limit& limit) const { diagnostics_.exceed(syntax_.range(origin_), limit); }
+
+Value Builder::create(Op op, TypeId type, Operands operands, uint64_t immediate) {
+  // A long list of operands counts as several instructions.
+  constexpr uint32_t kOperandsEach = 4;
+  enforce(instructionLimit_, std::max(module_.insts.size(), module_.operandLists.size() / kOperandsEach));
+  module_.origins.add(origin_);
+  return module_.insts.add({op, {}, type, module_.operandLists.add(operands), immediate});
+}
+
+bool Builder::matches(Value value, Op op, TypeId type, Operands operands, uint64_t immediate) const {
+  const Inst& inst = module_[value];
+  if (inst.op != op || inst.type != type || inst.immediate != immediate) return false;
+  return std::ranges::equal(module_.operandLists[inst.operands], operands);
+}
+
+Value Builder::intern(Op op, TypeId type, Operands operands, uint64_t immediate) {
+  const uint64_t hash = hashOf(op, type, operands, immediate);
+  const auto same = [&](Value each) { return matches(each, op, type, operands, immediate); };
+  if (const Value* known = constants_.find(hash, same)) return *known;
+  const Value value = create(op, type, operands, immediate);
+  constants_.insert(hash, value);
+  return value;
+}
+
+Value Builder::constant(TypeId type, uint64_t bits) {
+  return spread(intern(Op::Constant, scalarType(scalarOf(type)), {}, bits), sizeOf(type));
+}
+
+Value Builder::number(TypeId type, double value) {
+  return constant(type, convertConstant(Scalar::Double, scalarOf(type), floatConstant(value)));
+}
+
+Value Builder::uint(uint32_t value) {
+  if (value >= smallUints_.size()) return constant(kUint, value);
+  Value& known = smallUints_[value];
+  return known != Value::None ? known : known = constant(kUint, value);
+}
+
+Value Builder::zero(TypeId type) { return intern(isScalar(type) ? Op::Constant : Op::Zero, type, {}, 0); }
+
+Value Builder::global(const Global& global) {
+  return create(Op::Global, global.type, {}, indexOf(module_.globals.add(global)));
+}
+
+Value Builder::specConstant(SpecConstant declared, Value fallback) {
+  module_.specConstants.push_back(declared);
+  return create(Op::SpecConstant, typeOf(fallback), {fallback}, module_.specConstants.size() - 1);
+}
+
+std::optional<uint64_t> Builder::constantOf(Value value, uint32_t component) const {
+  const Inst& inst = module_[value];
+  if (!isLiteral(inst.op)) return std::nullopt;
+  return inst.op == Op::Composite ? module_[operand(value, component)].immediate : inst.immediate;
+}
+
+std::optional<uint64_t> Builder::constantOf(Value value) const {
+  if (module_[value].op == Op::Composite) {
+    const auto parts = module_.operands(value);
+    if (std::ranges::count(parts, parts[0]) != std::ssize(parts)) return std::nullopt;
+  }
+  return constantOf(value, 0);
+}
+
+Value Builder::compute(Op op, TypeId type, Operands operands, uint64_t immediate) {
+  Known& known = known_[hashOf(op, type, operands, immediate) % kKnownValues];
+  const bool atHand = known.scope >= firstScope_ && scopeIsOpen_[known.scope] != 0;
+  if (!atHand || !matches(known.value, op, type, operands, immediate))
+    known = {emit(op, type, operands, immediate), scope_};
+  return known.value;
+}
+
+Value Builder::emit(Op op, TypeId type, Operands operands, uint64_t immediate) {
+  return order_.emplace_back(create(op, type, operands, immediate));
+}
+
+Value Builder::flagged(Value value, InstFlag flag) {
+  module_.insts[value].flags |= flag;
+  return value;
+}
+
+Value Builder::local(Value initial) {
+  const Value variable = emit(Op::Local, typeOf(initial), {});
+  store(variable, initial);
+  return variable;
+}
+
+Value Builder::address(TypeId type, Operands variableAndIndices) {
+  return variableAndIndices.size() == 1 ? variableAndIndices[0] : compute(Op::Address, type, variableAndIndices);
+}
+
+bool Builder::isConstantMemory(Value address) const {
+  const Global* global = globalOf(module_, address);
+  return global != nullptr && staysConstant(*global);
+}
+
+Value Builder::load(Value address) {
+  return isConstantMemory(address) ? compute(Op::Load, typeOf(address), {address})
+                                   : emit(Op::Load, typeOf(address), {address});
+}
+
+Builder::Scope Builder::openScope() {
+  scopeIsOpen_.push_back(1);
+  return {std::exchange(scope_, uint32_t(scopeIsOpen_.size() - 1)), uint32_t(facts_.size())};
+}
+
+void Builder::closeScope(Scope scope) {
+  scopeIsOpen_[std::exchange(scope_, scope.outer)] = 0;
+  facts_.resize(scope.facts);
+}
+
+Builder::Suspended Builder::beginFunction(std::array<uint32_t, 3> groupSize) {
+  const Scope scope = openScope();
+  return {std::exchange(firstInst_, position()), std::exchange(firstScope_, scope_), std::exchange(block_, Value::None),
+          std::exchange(groupSize_, groupSize), scope};
+}
+
+void Builder::endFunction(FunctionId function, const Suspended& outer) {
+  module_.functions[function].body = module_.code.add(std::span(order_).subspan(firstInst_));
+  order_.resize(firstInst_);
+  closeScope(outer.scope);
+  firstInst_ = outer.firstInst;
+  firstScope_ = outer.firstScope;
+  block_ = outer.block;
+  groupSize_ = outer.groupSize;
+}
+
+void Builder::begin(Value label) { block_ = order_.emplace_back(label); }
+
+void Builder::end(Op terminator, Operands operands, Hint hint) {
+  emit(terminator, TypeId::Void, operands, uint64_t(hint));
+  block_ = Value::None;
+}
+
+Value Builder::openPhi(TypeId type, uint32_t position) {
+  return *order_.insert(order_.begin() + position, create(Op::Phi, type, {}, 0));
+}
+
+Builder::Detour Builder::openDetour(Value condition) {
+  const Value then = newLabel();
+  const Detour detour{block_, newLabel(), openScope()};
+  end(Op::If, {condition, then, detour.merge, detour.merge});
+  begin(then);
+  assume(condition, true);
+  return detour;
+}
+
+Value Builder::closeDetour(const Detour& detour, Value then, Value otherwise) {
+  const Value last = block_;
+  if (isReachable()) end(Op::Branch, {detour.merge});
+  closeScope(detour.scope);
+  begin(detour.merge);
+  if (otherwise == Value::None || then == otherwise) return otherwise;
+  return emit(Op::Phi, typeOf(then), {then, last, otherwise, detour.header});
+}
+
+Builder::Counting Builder::openCounting(Value first, uint32_t count) {
+  Counting loop{first, Value::None, block_, newLabel(), newLabel(), newLabel(), openScope()};
+  const Value test = newLabel();
+  const Value body = newLabel();
+  end(Op::Branch, {loop.header});
+  begin(loop.header);
+  loop.index = openPhi(kUint, position());
+  end(Op::Loop, {test, loop.continuing, loop.merge});
+  begin(test);
+  const Value goesOn = binary(Op::Less, loop.index, count);
+  end(Op::BranchIf, {goesOn, body, loop.merge});
+  begin(body);
+  assume(goesOn, true);
+  return loop;
+}
+
+void Builder::closeCounting(const Counting& loop, uint32_t step) {
+  end(Op::Branch, {loop.continuing});
+  begin(loop.continuing);
+  closePhi(loop.index, {loop.first, loop.entry, binary(Op::Add, loop.index, step), loop.continuing});
+  end(Op::Branch, {loop.header});
+  closeScope(loop.scope);
+  begin(loop.merge);
+}
+
+}  // namespace shlc::ir

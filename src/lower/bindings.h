@@ -1,0 +1,53 @@
+// Gives each resource its set and binding, in DXC's order: [[vk::binding]], then `register`, then the lowest that is
+// free.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "lower/context.h"
+#include "lower/reach.h"
+
+namespace shlc::lower {
+
+// A resource, or an array of them. A struct has one for each that it holds, in order.
+struct Slot {
+  sema::GlobalId global;
+  TypeId resource;
+  uint32_t descriptors;  // Zero if it is not an array.
+  uint32_t set = 0;
+  uint32_t binding = sema::kUnset;  // A push constant has none.
+  uint32_t counterBinding = sema::kUnset;
+  bool isAliased = false;
+};
+
+class Bindings {
+ public:
+  explicit Bindings(const Context& context) : context_(context), program_(context.program) {}
+
+  // Reports two resources of one entry point at a binding that cannot serve both.
+  void assign(std::span<const Entry> entries);
+
+  const Slot& operator[](uint32_t slot) const { return slots_[slot]; }
+  uint32_t size() const { return uint32_t(slots_.size()); }
+  uint32_t firstSlotOf(sema::GlobalId global) const { return ranges_[indexOf(global)].first; }
+  uint32_t counterBindingOf(uint32_t slot);
+
+ private:
+  const sema::Attributes& attributesOf(const Slot& slot) const {
+    return program_.attributes[program_.globals[slot.global].attributes];
+  }
+  void addSlots(sema::GlobalId global, TypeId type);
+  uint32_t baseOf(const Slot& slot) const;
+  uint32_t takeFree(uint32_t set, uint32_t base);
+  void checkSharing(const Entry& entry);
+  void resolveSharing(Slot& earlier, Slot& later);
+
+  const Context& context_;
+  const sema::Program& program_;
+  std::vector<Slot> slots_;
+  std::vector<Range<Slot>> ranges_;  // By GlobalId.
+  FlatMap<uint32_t> taken_;          // By set and binding: a later binding that may be free.
+};
+
+}  // namespace shlc::lower

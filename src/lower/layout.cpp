@@ -1,0 +1,129 @@
+#include "lower/layout.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace shlc::lower {
+namespace {
+
+constexpr uint32_t kRegister = 16;
+constexpr Limit kBufferBytes{1U << 30, "bytes in a buffer's type"};
+
+uint64_t roundUp(uint64_t bytes, uint32_t alignment) { return (bytes + alignment - 1) / alignment * alignment; }
+
+struct Span {
+  uint64_t begin, end;
+  const sema::Field* field;
+};
+
+void checkOverlaps(const Context& context, std::span<Span> spans) {
+  std::ranges::stable_sort(spans, {}, &Span::begin);
+  for (size_t i = 1; i < spans.size(); ++i) {
+    if (spans[i].begin >= spans[i - 1].end) continue;
+    context.error(spans[i].field->syntax, {"overlapping-members", "'{}' overlaps '{}', which ends at byte {}"},
+                  context.text(spans[i].field->name), context.text(spans[i - 1].field->name), spans[i - 1].end);
+  }
+}
+
+}  // namespace
+
+Layouts::Rules Layouts::rulesFor(Use use) const {
+  const bool isUniform = use == Use::Uniform;
+  switch (context_.options.layout) {
+    case Layout::OpenGl: return {isUniform, false, false, false};
+    case Layout::DirectX: return {isUniform, isUniform, true, isUniform};
+    case Layout::Scalar: return {false, false, true, false};
+    default: return {isUniform, true, false, false};
+  }
+}
+
+ir::TypeId Layouts::block(TypeId structure, Use use, NameId name) {
+  return layStruct(structure, use, ir::TypeKind::Block, name).type;
+}
+
+ir::TypeId Layouts::runTimeBlock(TypeId element, bool rowMajor) {
+  const Shape array = layArray(lay(element, Use::Storage, rowMajor), 0, Use::Storage);
+  const ir::Member member{array.type, NameId::None, 0, array.matrixStride, rowMajor};
+  return b_.types().structure(ir::TypeKind::Block, NameId::None, {&member, 1});
+}
+
+uint32_t Layouts::stride(TypeId element, bool rowMajor) {
+  return b_.types()[layArray(lay(element, Use::Storage, rowMajor), 0, Use::Storage).type].stride;
+}
+
+Layouts::Shape Layouts::lay(TypeId type, Use use, bool rowMajor) {
+  type = context_.types.underlying(type);
+  if (sema::isNumeric(type)) {
+    const sema::Numeric numeric = sema::numericOf(type);
+    return numeric.isFullMatrix() ? layMatrix(numeric, use, rowMajor) : layLine(numeric.scalar, numeric.count(), use);
+  }
+  if (context_.types.kind(type) == TypeKind::Array) {
+    return layArray(lay(context_.types[type].first, use, rowMajor), context_.types.length(type), use);
+  }
+  if (const Shape* known = structs_.find(pairKey(type, use))) return *known;
+  const Shape shape = layStruct(type, use, ir::TypeKind::Struct, context_.nameOf(type));
+  structs_.set(pairKey(type, use), shape);
+  return shape;
+}
+
+Layouts::Shape Layouts::layLine(Scalar scalar, uint32_t count, Use use) const {
+  const uint32_t bytes = bitWidth(scalar) / 8;
+  return {ir::vectorType(scalar == Scalar::Bool ? Scalar::Uint : representation(scalar), count),
+          uint64_t(bytes) * count, bytes * (rulesFor(use).packsVectors ? 1 : std::bit_ceil(count))};
+}
+
+Layouts::Shape Layouts::layMatrix(sema::Numeric matrix, Use use, bool rowMajor) {
+  const Shape line = layLine(matrix.scalar, rowMajor ? matrix.columns : matrix.rows, use);
+  Shape shape = layArray(line, rowMajor ? matrix.rows : matrix.columns, use);
+  if (!isFloating(matrix.scalar)) return shape;
+  shape.matrixStride = b_.types()[shape.type].stride;
+  shape.type = b_.types().matrix(ir::vectorType(representation(matrix.scalar), matrix.columns), matrix.rows);
+  return shape;
+}
+
+Layouts::Shape Layouts::layArray(Shape element, uint32_t count, Use use) {
+  const Rules rules = rulesFor(use);
+  const uint32_t alignment = std::max(element.alignment, rules.padsToRegisters ? kRegister : 1);
+  const uint64_t stride = roundUp(std::max<uint64_t>(element.size, 1), alignment);
+  const uint64_t size = rules.packsTails ? stride * (count - 1) + element.size : stride * count;
+  b_.enforce(kBufferBytes, size);
+  return {b_.types().array(element.type, count, uint32_t(stride)), size, alignment, element.matrixStride};
+}
+
+uint64_t Layouts::nextOffset(const Shape& member, uint64_t end, Use use) const {
+  if (!ir::isVector(member.type) || !rulesFor(use).relaxesVectors) return roundUp(end, member.alignment);
+  const auto scalarBytes = uint32_t(member.size / ir::sizeOf(member.type));
+  const uint64_t offset = roundUp(end, scalarBytes <= 4 ? scalarBytes : member.alignment);
+  return offset % kRegister + member.size > kRegister ? roundUp(offset, kRegister) : offset;
+}
+
+Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameId name) {
+  const Rules rules = rulesFor(use);
+  Shape whole{ir::TypeId::Void, 0, rules.padsToRegisters ? kRegister : 1};
+  SmallVector<ir::Member, 16> members;
+  SmallVector<Span, 16> spans;
+  bool isPlaced = false;
+  for (const sema::Field& field : context_.program.fieldsOf(type)) {
+    if (field.slot != members.size()) continue;
+    const bool rowMajor = field.modifiers.has(Modifier::RowMajor);
+    const Shape member = lay(field.type, use, rowMajor);
+    uint64_t offset = context_.program.attributes[field.attributes].offset;
+    if (offset == sema::kUnset) {
+      offset = nextOffset(member, whole.size, use);
+    } else if (isPlaced = true; nextOffset(member, offset, use) != offset) {
+      context_.error(field.syntax, {"misaligned-member", "'{}' cannot start at byte {}; the next that suits it is {}"},
+                     context_.text(field.name), offset, nextOffset(member, offset, use));
+    }
+    members.push({member.type, field.name, uint32_t(offset), member.matrixStride, rowMajor});
+    spans.push({offset, offset + member.size, &field});
+    whole.size = std::max(whole.size, offset + member.size);
+    whole.alignment = std::max(whole.alignment, member.alignment);
+    b_.enforce(kBufferBytes, whole.size);
+  }
+  if (isPlaced) checkOverlaps(context_, spans);
+  if (!rules.packsTails) whole.size = roundUp(whole.size, whole.alignment);
+  whole.type = b_.types().structure(kind, name, members);
+  return whole;
+}
+
+}  // namespace shlc::lower

@@ -1,0 +1,47 @@
+// Where things lie in a buffer, as DXC has it.
+#pragma once
+
+#include "lower/context.h"
+
+namespace shlc::lower {
+
+// A bool is held as a uint. A matrix that is not floating is an array of vectors: its columns, unless it is row-major.
+class Layouts {
+ public:
+  enum class Use : uint8_t { Uniform, Storage };
+
+  explicit Layouts(Context& context) : context_(context), b_(context.b) {}
+
+  ir::TypeId block(TypeId structure, Use use, NameId name);
+  // A block whose only member is a run-time array.
+  ir::TypeId runTimeBlock(TypeId element, bool rowMajor);
+  uint32_t stride(TypeId element, bool rowMajor);
+
+ private:
+  struct Rules {
+    bool padsToRegisters;  // Arrays, matrices and structs start on 16 bytes.
+    bool relaxesVectors;   // A vector needs only its scalar's alignment, unless it would straddle 16 bytes.
+    bool packsVectors;     // It never needs more.
+    bool packsTails;       // A member may lie in the padding at the end of the one before.
+  };
+  struct Shape {
+    ir::TypeId type;
+    uint64_t size;
+    uint32_t alignment;
+    uint32_t matrixStride = 0;
+  };
+
+  Rules rulesFor(Use use) const;
+  Shape lay(TypeId type, Use use, bool rowMajor);
+  Shape layLine(Scalar scalar, uint32_t count, Use use) const;
+  Shape layMatrix(sema::Numeric matrix, Use use, bool rowMajor);
+  Shape layArray(Shape element, uint32_t count, Use use);
+  Shape layStruct(TypeId type, Use use, ir::TypeKind kind, NameId name);
+  uint64_t nextOffset(const Shape& member, uint64_t end, Use use) const;
+
+  Context& context_;
+  ir::Builder& b_;
+  FlatMap<Shape> structs_;  // By type and use.
+};
+
+}  // namespace shlc::lower

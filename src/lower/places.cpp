@@ -1,0 +1,223 @@
+// Places: finding one, reading it and writing it. A part of what is in memory is accessed alone.
+#include "ir/checks.h"
+#include "ir/queries.h"
+#include "lower/lowerer.h"
+
+namespace shlc::lower {
+namespace {
+
+using sema::NodeKind;
+using sema::numericOf;
+
+}  // namespace
+
+// A place that is only to be read may be no more than its value.
+Place Lowerer::place(NodeId id, Intent intent) {
+  const sema::Node& node = program_[id];
+  const auto parts = program_.children(id);
+  const auto optional = [&](size_t i) {
+    return i < parts.size() && parts[i] != NodeId::None ? expression(parts[i]) : Datum{};
+  };
+  switch (node.kind) {
+    case NodeKind::Local: return localPlace(node.payload, intent);
+    case NodeKind::Global: return globalPlace(sema::GlobalId(node.payload));
+    case NodeKind::Field: return fieldOf(place(parts[0], intent), node.payload, intent);
+    case NodeKind::Swizzle: return swizzleOf(place(parts[0], intent), node.payload, node.type, intent);
+    case NodeKind::Element: {
+      const TypeId type = program_.typeOf(parts[0]);
+      if (types_[type].isReference()) {
+        const Reference whole = reference(parts[0]);
+        return indexed(whole, type, ir::toIndex(b_, value(parts[1])));
+      }
+      const Place whole = place(parts[0], intent);
+      return elementOf(whole, ir::toIndex(b_, value(parts[1])), intent);
+    }
+    case NodeKind::Contents: {
+      const sema::Type& type = types_[program_.typeOf(parts[0])];
+      const Reference target = reference(parts[0]);
+      return type.kind == TypeKind::Pointer ? pointee(target, node.type, type.space())
+                                            : pointee(shifted(target, 1), node.type, Space::Constant);
+    }
+    case NodeKind::Texel:
+    case NodeKind::Bytes:
+      return {node.type, Remote{reference(parts[0]), Space::Device, value(parts[1]), optional(2).value}};
+    case NodeKind::Accessor: {
+      Place whole = place(parts[0], intent);
+      if (intent == Intent::Read) whole.at = load(whole);
+      return partOf(whole, {Part::Accessor, nullptr, node.payload, optional(1)}, node.type, intent);
+    }
+    default: return {node.type, expression(id)};
+  }
+}
+
+Place Lowerer::localPlace(uint32_t local, Intent intent) {
+  const Variable each = variable(local);
+  const TypeId type = declared(local).type;
+  if (each.root != RootId::None) return {type, memory_.whole(each.root)};
+  if (each.pointsInto) return pointee(data_.unpack(each.datum), type, *each.pointsInto);
+  return intent == Intent::Read ? Place{type, each.datum} : Place{type, InLocal{local}};
+}
+
+Place Lowerer::fieldOf(const Place& whole, uint32_t position, Intent intent) {
+  const sema::Field& field = program_.fieldsOf(whole.type)[position];
+  Place result{field.type};
+  if (const auto* location = std::get_if<Location>(&whole.at)) {
+    result.at = memory_.field(*location, field);
+  } else if (const auto space = addressSpaceOf(whole)) {
+    result.at = Remote{shifted(addressOf(whole), field.before.parts), *space};
+  } else {
+    result = partOf(whole, {Part::Field, &field}, field.type, intent);
+  }
+  return field.bits == 0 ? result : partOf(result, {Part::Bits, &field}, field.type, intent);
+}
+
+Place Lowerer::elementOf(const Place& whole, Value index, Intent intent) {
+  const TypeId type = types_[whole.type].first;
+  if (const auto* location = std::get_if<Location>(&whole.at)) return {type, memory_.element(*location, index)};
+  const uint32_t count = types_.elementCount(whole.type);
+  index = memory_.checkedIndex(index, count);
+  const auto within = [&](Value outer) { return b_.binary(Op::Add, b_.binary(Op::Multiply, outer, count), index); };
+  if (const auto* array = std::get_if<Descriptors>(&whole.at))
+    return {type, Descriptors{array->root, within(array->index)}};
+  if (const auto space = addressSpaceOf(whole)) {
+    Reference pointer = shifted(addressOf(whole), 1);
+    pointer[Reference::Index] = within(pointer[Reference::Index]);
+    return {type, Remote{pointer, *space}};
+  }
+  if (intent == Intent::Read && !b_.constantOf(index) && !ir::isScalarOrVector(data_.irType(whole.type))) {
+    return {type, memory_.element(spill(load(whole), whole.type), index)};
+  }
+  return partOf(whole, {Part::Element, nullptr, 0, {index}}, type, intent);
+}
+
+Place Lowerer::swizzleOf(const Place& whole, uint32_t packed, TypeId type, Intent intent) {
+  const sema::Numeric shape = numericOf(whole.type);
+  const uint32_t count = numericOf(type).count();
+  if (const auto* outer = std::get_if<Part>(&whole.at); outer != nullptr && outer->kind == Part::Swizzle) {
+    uint32_t composed = 0;
+    for (uint32_t i = 0; i < count; ++i) composed |= (outer->detail >> 4 * (packed >> 4 * i & 15) & 15) << 4 * i;
+    return swizzleOf(Place(wholes_[outer->whole].place), composed, type, intent);
+  }
+  if (count > 1 || !addressSpaceOf(whole)) return partOf(whole, {Part::Swizzle, nullptr, packed}, type, intent);
+  if (shape.isScalar()) return whole;
+  const Place line = shape.isMatrix() ? elementOf(whole, b_.uint(packed / shape.columns), intent) : whole;
+  return elementOf(line, b_.uint(packed % shape.columns), intent);
+}
+
+Place Lowerer::partOf(const Place& whole, Part part, TypeId type, Intent intent) {
+  if (intent == Intent::Read) return {type, readPart(load(whole), whole.type, part, type)};
+  part.whole = uint32_t(wholes_.size());
+  wholes_.push_back({whole});
+  return {type, part};
+}
+
+// Only memory can be indexed at run time.
+Location Lowerer::spill(Datum datum, TypeId type) {
+  const bool isConstant = ir::isLiteral(b_[datum.value].op);
+  Location location =
+      memory_.whole(isConstant ? m_.roots.ofTable(datum.value, type) : m_.roots.makeLocal(datum.value, type));
+  location.contents = datum.flows;
+  return location;
+}
+
+Datum Lowerer::load(const Place& place) {
+  if (const auto* datum = std::get_if<Datum>(&place.at)) return *datum;
+  if (const auto* location = std::get_if<Location>(&place.at)) return memory_.load(*location);
+  if (const auto* local = std::get_if<InLocal>(&place.at)) return variable(local->variable).datum;
+  if (const auto* descriptors = std::get_if<Descriptors>(&place.at)) return loadDescriptors(*descriptors, place.type);
+  if (const auto* remote = std::get_if<Remote>(&place.at)) {
+    return accesses_.access(remote->reference,
+                            {Action::Load, place.type, data_.irType(place.type), {remote->position, remote->level}});
+  }
+  const auto& part = std::get<Part>(place.at);
+  const Datum whole = loadWhole(part);
+  return readPart(whole, wholes_[part.whole].place.type, part, place.type);
+}
+
+Datum Lowerer::loadWhole(const Part& part) {
+  const Whole whole = wholes_[part.whole];
+  if (whole.fetched.value != Value::None) return whole.fetched;
+  const Datum datum = load(whole.place);
+  const auto* outer = std::get_if<Part>(&whole.place.at);
+  if (outer != nullptr && outer->kind == Part::Accessor) wholes_[part.whole].fetched = datum;
+  return datum;
+}
+
+void Lowerer::forgetFetched(const Place& place) {
+  for (const auto* part = std::get_if<Part>(&place.at); part != nullptr;
+       part = std::get_if<Part>(&wholes_[part->whole].place.at)) {
+    wholes_[part->whole].fetched = {};
+  }
+}
+
+void Lowerer::store(const Place& place, Datum datum) {
+  if (const auto* local = std::get_if<InLocal>(&place.at)) {
+    variable(local->variable).datum = datum;
+    if (declared(local->variable).flags.has(sema::LocalFlag::Precise)) precise_.push_back(datum.value);
+    return;
+  }
+  if (const auto* location = std::get_if<Location>(&place.at)) return memory_.store(*location, datum);
+  if (const auto* remote = std::get_if<Remote>(&place.at)) {
+    accesses_.access(remote->reference,
+                     {Action::Store, place.type, ir::TypeId::Void, {remote->position, datum.value}, {}, datum.flows});
+    return;
+  }
+
+  const auto& part = std::get<Part>(place.at);
+  const Place whole = wholes_[part.whole].place;
+  if (part.kind != Part::Swizzle || !addressSpaceOf(whole))
+    return store(whole, replacePart(loadWhole(part), whole.type, part, datum));
+  // Other invocations may be writing the other components.
+  const sema::Numeric shape = numericOf(place.type);
+  if (!numericOf(whole.type).isMatrix() && shape.count() == numericOf(whole.type).count()) {
+    return store(whole, replacePart(data_.zero(whole.type), whole.type, part, datum));
+  }
+  for (uint32_t i = 0; i < shape.count(); ++i) {
+    const Place component = swizzleOf(whole, part.detail >> 4 * i & 15, sema::scalarType(shape.scalar), Intent::Write);
+    store(component, {b_.extract(datum.value, i)});
+  }
+}
+
+Datum Lowerer::readPart(Datum whole, TypeId type, const Part& part, TypeId result) {
+  switch (part.kind) {
+    case Part::Field: return data_.field(whole, *part.field);
+    case Part::Bits: return {data_.bitsOf(whole.value, *part.field)};
+    case Part::Swizzle: return {data_.swizzle(whole.value, numericOf(type), part.detail, numericOf(result).count())};
+    case Part::Accessor: {
+      std::array<Argument, 2> arguments{{{whole}, {part.index}}};
+      return call(program_.accessors[sema::AccessorId(part.detail)].getter,
+                  std::span(arguments).first(part.index.value == Value::None ? 1 : 2));
+    }
+    case Part::Element: break;
+  }
+  if (const auto index = b_.constantOf(part.index.value)) return data_.element(whole, type, uint32_t(*index));
+  if (ir::isVector(b_.typeOf(whole.value)))
+    return {b_.compute(Op::ExtractDynamic, data_.irType(result), {whole.value, part.index.value})};
+  return memory_.load(memory_.element(spill(whole, type), part.index.value));
+}
+
+Datum Lowerer::replacePart(Datum whole, TypeId type, const Part& part, Datum piece) {
+  switch (part.kind) {
+    case Part::Field: return data_.withField(whole, type, *part.field, piece);
+    case Part::Bits: return {data_.withBits(whole.value, *part.field, piece.value)};
+    case Part::Swizzle: return {data_.withSwizzle(whole.value, numericOf(type), part.detail, piece.value)};
+    case Part::Accessor: {
+      SmallVector<Argument, 3> arguments{{whole}};
+      if (part.index.value != Value::None) arguments.push({part.index});
+      arguments.push({piece});
+      return call(program_.accessors[sema::AccessorId(part.detail)].setter, arguments);
+    }
+    case Part::Element: break;
+  }
+  if (!data_.hasIrLevel(type)) return piece;
+  const FlowList flows = m_.flows.join(whole.flows, piece.flows, data_.references(type));
+  const ir::TypeId held = b_.typeOf(whole.value);
+  if (const auto index = b_.constantOf(part.index.value))
+    return {b_.insert(whole.value, piece.value, uint32_t(*index)), flows};
+  if (ir::isVector(held)) return {b_.compute(Op::InsertDynamic, held, {whole.value, piece.value, part.index.value})};
+  const Location copy = memory_.whole(m_.roots.makeLocal(whole.value, type));
+  memory_.store(memory_.element(copy, part.index.value), piece);
+  return {memory_.load(copy).value, flows};
+}
+
+}  // namespace shlc::lower
