@@ -1,4 +1,6 @@
 // Calls: passing arguments, running a body, and what comes back from it.
+#include <algorithm>
+
 #include "lower/lowerer.h"
 
 namespace shlc::lower {
@@ -11,25 +13,55 @@ using sema::NodeKind;
 // A function up to the first size is inlined, until the second has been inlined in one place. Both are in nodes.
 constexpr uint32_t kMostInlined = 32;
 constexpr uint32_t kMostInlinedAtOnce = 256;
-// An aggregate with more scalars is not copied out of a constant buffer to be passed.
+// An aggregate with more scalars is passed by reference where no one could tell.
 constexpr uint32_t kMostCopied = 16;
+
+// Whether it names no global, calls nothing, and writes only variables that no one else can see.
+bool isSelfContained(const sema::Program& program, const sema::Function& function) {
+  const auto escapes = [](const sema::Local& local) { return local.flags.has(LocalFlag::Addressed); };
+  return function.uses.empty() && !function.effects.has(Effect::Write) &&
+         std::ranges::none_of(program.locals[function.locals], escapes);
+}
+
+// Whether a setter only changes its first parameter and returns it.
+bool updatesInPlace(const sema::Program& program, const sema::Function& setter) {
+  const auto holdsReferences = [&](const sema::Local& local) { return program.types.holdsReferences(local.type); };
+  if (setter.returnsEarly || setter.returns == 0 || !isSelfContained(program, setter) ||
+      std::ranges::any_of(program.locals[setter.locals], holdsReferences))
+    return false;
+  const sema::Node& result = program[program.child(program.children(setter.body).back(), 0)];
+  return result.kind == NodeKind::Local && result.payload == 0;
+}
 
 }  // namespace
 
+Lowerer::Callee Lowerer::plan(FunctionId id) {
+  const sema::Function& function = program_.functions[id];
+  if (frame_.kind != Frame::Inlined) inliningLeft_ = kMostInlinedAtOnce;
+  const uint32_t cost = std::max(function.nodeCount, kMostInlined / 4);
+  const bool isInlined =
+      !function.returnsEarly && !function.effects.has(Effect::Loop) && cost <= std::min(kMostInlined, inliningLeft_);
+  if (isInlined) inliningLeft_ -= cost;
+  return {id, function, isInlined};
+}
+
 Datum Lowerer::call(NodeId node) {
-  const auto callee = FunctionId(program_[node].payload);
+  const Callee callee = plan(FunctionId(program_[node].payload));
   const auto given = program_.children(node);
   SmallVector<Argument> arguments;
   SmallVector<Place, 2> copied;
   for (uint32_t i = 0; i < given.size(); ++i) {
-    const bool isOut = program_[given[i]].kind == NodeKind::OutArgument;
-    if (!isOut && types_[program_.typeOf(given[i])].extent.scalars <= kMostCopied) {
+    if (program_[given[i]].kind == NodeKind::OutArgument) {
+      const Place from = place(program_.child(given[i], 0), Intent::Write);
+      arguments.push(passOut(from, callee, i));
+      if (arguments.back().comesBack) copied.push(from);
+    } else if (types_[program_.typeOf(given[i])].extent.scalars > kMostCopied &&
+               std::ranges::none_of(given.subspan(i + 1),
+                                    [this](NodeId later) { return effectsOf(later).has(Effect::Write); })) {
+      arguments.push(passIn(place(given[i], Intent::Read), callee, i));
+    } else {
       arguments.push({expression(given[i])});
-      continue;
     }
-    const Place from = isOut ? place(program_.child(given[i], 0), Intent::Write) : place(given[i], Intent::Read);
-    arguments.push(pass(from, callee, i, isOut));
-    if (arguments.back().comesBack) copied.push(from);
   }
 
   b_.setOrigin(program_[node].syntax);
@@ -44,44 +76,70 @@ Datum Lowerer::call(NodeId node) {
   return result;
 }
 
-Lowerer::Argument Lowerer::pass(const Place& place, FunctionId callee, uint32_t position, bool isOut) {
-  const sema::Function& function = program_.functions[callee];
-  const sema::Local parameter = program_.locals.at(function.locals, position);
-  const uint32_t selves = function.self != TypeId::None ? 1 : 0;
+// No other function can name such a variable.
+bool Lowerer::isInFunctionMemory(const Place& place) const {
+  const auto* location = std::get_if<Location>(&place.at);
+  return location != nullptr && b_[m_.roots[location->root].variable].op == Op::Local;
+}
+
+Lowerer::Argument Lowerer::byReference(const Place& place) {
+  return {data_.pack(addressOf(place), TypeKind::Pointer), addressSpaceOf(place)};
+}
+
+Lowerer::Argument Lowerer::passIn(const Place& place, const Callee& callee, uint32_t position) {
+  const auto space = addressSpaceOf(place);
+  const bool isOnlyRead =
+      !program_.locals.at(callee.function.locals, position).flags.has({LocalFlag::Written, LocalFlag::Addressed});
+  // A method may change its object, which the argument may be part of.
+  const bool mayChange = callee.function.self != TypeId::None && position != 0;
+  const bool staysAsItIs =
+      space == Space::Constant ||
+      (space == Space::Thread && !mayChange &&
+       (isInFunctionMemory(place) ? callee.isInlined : isSelfContained(program_, callee.function)));
+  // An access that traps must do so even if the callee reads nothing.
+  const bool isLarge = types_[place.type].extent.scalars > kMostCopied;
+  return isLarge && isOnlyRead && staysAsItIs && !m_.stops.checksTrap() ? byReference(place) : Argument{load(place)};
+}
+
+Lowerer::Argument Lowerer::passOut(const Place& place, const Callee& callee, uint32_t position) {
+  const sema::Local parameter = program_.locals.at(callee.function.locals, position);
+  const uint32_t selves = callee.function.self != TypeId::None ? 1 : 0;
   if (place.type != parameter.type) {
-    const bool goesIn = program_.parameters.at(function.parameters, position - selves).modifiers.has(Modifier::In);
+    const bool goesIn =
+        program_.parameters.at(callee.function.parameters, position - selves).modifiers.has(Modifier::In);
     return {goesIn ? Datum{data_.convert(load(place).value, place.type, parameter.type)} : data_.zero(parameter.type),
             {},
             true};
   }
-
   const auto space = addressSpaceOf(place);
-  const auto* location = std::get_if<Location>(&place.at);
-  // A pointer to a parameter is to thread memory, so such a parameter needs a copy.
-  bool byReference = space && !parameter.flags.has(LocalFlag::Addressed);
-  if (space == Space::Thread) {
-    byReference =
-        isOut && position < selves && (location == nullptr || b_[m_.roots[location->root].variable].op == Op::Global);
-  } else if (!isOut) {
-    byReference =
-        byReference && space == Space::Constant && !parameter.flags.has(LocalFlag::Written) && !m_.stops.checksTrap();
-  }
-  return byReference ? Argument{data_.pack(addressOf(place), TypeKind::Pointer), space}
-                     : Argument{load(place), {}, isOut};
+  // A pointer to a parameter is to thread memory, so shared memory is copied for one.
+  const bool isShared = space == Space::Thread ? position < selves && !isInFunctionMemory(place)
+                                               : space && !parameter.flags.has(LocalFlag::Addressed);
+  return isShared ? byReference(place) : Argument{load(place), {}, true};
 }
 
-Datum Lowerer::call(FunctionId callee, std::span<Argument> arguments) {
-  if (!isWorthInlining(program_.functions[callee])) return callSpecialization(callee, arguments);
-  return run({.kind = Frame::Inlined, .function = callee, .arguments = arguments}).result;
+Datum Lowerer::get(const Place& whole, const Part& accessor) {
+  const Callee getter = plan(program_.accessors[sema::AccessorId(accessor.detail)].getter);
+  SmallVector<Argument, 3> arguments{passIn(whole, getter, 0)};
+  if (accessor.index.value != Value::None) arguments.push({accessor.index});
+  return call(getter, arguments);
 }
 
-bool Lowerer::isWorthInlining(const sema::Function& callee) {
-  if (frame_.kind != Frame::Inlined) inliningLeft_ = kMostInlinedAtOnce;
-  const uint32_t cost = std::max(callee.nodeCount, kMostInlined / 4);
-  if (callee.returnsEarly || callee.effects.has(Effect::Loop) || cost > std::min(kMostInlined, inliningLeft_))
-    return false;
-  inliningLeft_ -= cost;
-  return true;
+void Lowerer::set(const Part& accessor, Datum value) {
+  const Callee setter = plan(program_.accessors[sema::AccessorId(accessor.detail)].setter);
+  const Place whole = wholes_[accessor.whole].place;
+  const bool isInPlace =
+      addressSpaceOf(whole) == Space::Thread && setter.isInlined && updatesInPlace(program_, setter.function);
+  SmallVector<Argument, 3> arguments{isInPlace ? byReference(whole) : Argument{load(wholeOf(accessor))}};
+  if (accessor.index.value != Value::None) arguments.push({accessor.index});
+  arguments.push({value});
+  const Datum result = call(setter, arguments);
+  if (!isInPlace) store(whole, result);
+}
+
+Datum Lowerer::call(const Callee& callee, std::span<Argument> arguments) {
+  if (!callee.isInlined) return callSpecialization(callee.id, arguments);
+  return run({.kind = Frame::Inlined, .function = callee.id, .arguments = arguments}).result;
 }
 
 // Lowers a function's body here, and gives the frame as it ended.

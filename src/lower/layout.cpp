@@ -55,7 +55,11 @@ Layouts::Shape Layouts::lay(TypeId type, Use use, bool rowMajor) {
   type = context_.types.underlying(type);
   if (sema::isNumeric(type)) {
     const sema::Numeric numeric = sema::numericOf(type);
-    return numeric.isFullMatrix() ? layMatrix(numeric, use, rowMajor) : layLine(numeric.scalar, numeric.count(), use);
+    // Direct3D gives each column of a matrix, or each row, a register, even if it is one scalar.
+    const bool isSpread =
+        rulesFor(use).packsTails && numeric.isMatrix() && (rowMajor ? numeric.rows : numeric.columns) > 1;
+    return numeric.isFullMatrix() || isSpread ? layMatrix(numeric, use, rowMajor)
+                                              : layLine(numeric.scalar, numeric.count(), use);
   }
   if (context_.types.kind(type) == TypeKind::Array) {
     return layArray(lay(context_.types[type].first, use, rowMajor), context_.types.length(type), use);
@@ -75,7 +79,7 @@ Layouts::Shape Layouts::layLine(Scalar scalar, uint32_t count, Use use) const {
 Layouts::Shape Layouts::layMatrix(sema::Numeric matrix, Use use, bool rowMajor) {
   const Shape line = layLine(matrix.scalar, rowMajor ? matrix.columns : matrix.rows, use);
   Shape shape = layArray(line, rowMajor ? matrix.rows : matrix.columns, use);
-  if (!isFloating(matrix.scalar)) return shape;
+  if (!isFloating(matrix.scalar) || !matrix.isFullMatrix()) return shape;
   shape.matrixStride = b_.types()[shape.type].stride;
   shape.type = b_.types().matrix(ir::vectorType(representation(matrix.scalar), matrix.columns), matrix.rows);
   return shape;

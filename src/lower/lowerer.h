@@ -63,6 +63,11 @@ class Lowerer {
     Place place;
     Datum fetched = {};  // What a getter gave, so that it runs once.
   };
+  struct Callee {
+    sema::FunctionId id;
+    const sema::Function& function;
+    bool isInlined;
+  };
   struct Argument {
     Datum datum;
     std::optional<Space> pointsInto = {};
@@ -181,8 +186,8 @@ class Lowerer {
   Location spill(Datum datum, TypeId type);
   Datum load(const Place& place);
   void store(const Place& place, Datum datum);
-  Datum loadWhole(const Part& part);
-  Datum readPart(Datum whole, TypeId type, const Part& part, TypeId result);
+  Place wholeOf(const Part& part);
+  Datum readPart(const Place& from, const Part& part, TypeId result);
   Datum replacePart(Datum whole, TypeId type, const Part& part, Datum piece);
   void forgetFetched(const Place& place);
 
@@ -205,10 +210,15 @@ class Lowerer {
   Datum arrayRefOf(NodeId node);
 
   // calls.cpp
+  Callee plan(sema::FunctionId id);
   Datum call(NodeId node);
-  Argument pass(const Place& place, sema::FunctionId callee, uint32_t position, bool isOut);
-  Datum call(sema::FunctionId callee, std::span<Argument> arguments);
-  bool isWorthInlining(const sema::Function& callee);
+  bool isInFunctionMemory(const Place& place) const;
+  Argument byReference(const Place& place);
+  Argument passIn(const Place& place, const Callee& callee, uint32_t position);
+  Argument passOut(const Place& place, const Callee& callee, uint32_t position);
+  Datum get(const Place& whole, const Part& accessor);
+  void set(const Part& accessor, Datum value);
+  Datum call(const Callee& callee, std::span<Argument> arguments);
   Frame run(Frame frame);
   void leave(Datum result);
   SmallVector<Data::Item> outgoing(Datum result);

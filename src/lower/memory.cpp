@@ -65,7 +65,7 @@ Location Memory::elementAt(Location location, Value index) {
   const TypeId type = std::exchange(location.type, types_[location.type].first);
   ++location.tag;
   const bool isTransposed = sema::isNumeric(type) && b_.types()[location.stored].stride != 0 && !location.rowMajor &&
-                            sema::numericOf(type).isMatrix();
+                            sema::numericOf(type).isFullMatrix();
   const StepKind kind = isTransposed ? StepKind::Row : data_.hasIrLevel(type) ? StepKind::Element : StepKind::Unindexed;
   return step(location, kind, index, types_.elementCount(type));
 }

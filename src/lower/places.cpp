@@ -43,7 +43,7 @@ Place Lowerer::place(NodeId id, Intent intent) {
       return {node.type, Remote{reference(parts[0]), Space::Device, value(parts[1]), optional(2).value}};
     case NodeKind::Accessor: {
       Place whole = place(parts[0], intent);
-      if (intent == Intent::Read) whole.at = load(whole);
+      if (intent == Intent::Read && effectsOf(parts[1]).has(Effect::Write)) whole.at = load(whole);
       return partOf(whole, {Part::Accessor, nullptr, node.payload, optional(1)}, node.type, intent);
     }
     default: return {node.type, expression(id)};
@@ -105,7 +105,7 @@ Place Lowerer::swizzleOf(const Place& whole, uint32_t packed, TypeId type, Inten
 }
 
 Place Lowerer::partOf(const Place& whole, Part part, TypeId type, Intent intent) {
-  if (intent == Intent::Read) return {type, readPart(load(whole), whole.type, part, type)};
+  if (intent == Intent::Read) return {type, readPart(whole, part, type)};
   part.whole = uint32_t(wholes_.size());
   wholes_.push_back({whole});
   return {type, part};
@@ -130,17 +130,17 @@ Datum Lowerer::load(const Place& place) {
                             {Action::Load, place.type, data_.irType(place.type), {remote->position, remote->level}});
   }
   const auto& part = std::get<Part>(place.at);
-  const Datum whole = loadWhole(part);
-  return readPart(whole, wholes_[part.whole].place.type, part, place.type);
+  return readPart(wholeOf(part), part, place.type);
 }
 
-Datum Lowerer::loadWhole(const Part& part) {
+// To be read.
+Place Lowerer::wholeOf(const Part& part) {
   const Whole whole = wholes_[part.whole];
-  if (whole.fetched.value != Value::None) return whole.fetched;
-  const Datum datum = load(whole.place);
   const auto* outer = std::get_if<Part>(&whole.place.at);
-  if (outer != nullptr && outer->kind == Part::Accessor) wholes_[part.whole].fetched = datum;
-  return datum;
+  if (outer == nullptr || outer->kind != Part::Accessor) return whole.place;
+  const Datum fetched = whole.fetched.value != Value::None ? whole.fetched : load(whole.place);
+  wholes_[part.whole].fetched = fetched;
+  return {whole.place.type, fetched};
 }
 
 void Lowerer::forgetFetched(const Place& place) {
@@ -164,9 +164,10 @@ void Lowerer::store(const Place& place, Datum datum) {
   }
 
   const auto& part = std::get<Part>(place.at);
+  if (part.kind == Part::Accessor) return set(part, datum);
   const Place whole = wholes_[part.whole].place;
   if (part.kind != Part::Swizzle || !addressSpaceOf(whole))
-    return store(whole, replacePart(loadWhole(part), whole.type, part, datum));
+    return store(whole, replacePart(load(wholeOf(part)), whole.type, part, datum));
   // Other invocations may be writing the other components.
   const sema::Numeric shape = numericOf(place.type);
   if (!numericOf(whole.type).isMatrix() && shape.count() == numericOf(whole.type).count()) {
@@ -178,17 +179,15 @@ void Lowerer::store(const Place& place, Datum datum) {
   }
 }
 
-Datum Lowerer::readPart(Datum whole, TypeId type, const Part& part, TypeId result) {
+Datum Lowerer::readPart(const Place& from, const Part& part, TypeId result) {
+  if (part.kind == Part::Accessor) return get(from, part);
+  const Datum whole = load(from);
+  const TypeId type = from.type;
   switch (part.kind) {
     case Part::Field: return data_.field(whole, *part.field);
     case Part::Bits: return {data_.bitsOf(whole.value, *part.field)};
     case Part::Swizzle: return {data_.swizzle(whole.value, numericOf(type), part.detail, numericOf(result).count())};
-    case Part::Accessor: {
-      std::array<Argument, 2> arguments{{{whole}, {part.index}}};
-      return call(program_.accessors[sema::AccessorId(part.detail)].getter,
-                  std::span(arguments).first(part.index.value == Value::None ? 1 : 2));
-    }
-    case Part::Element: break;
+    default: break;
   }
   if (const auto index = b_.constantOf(part.index.value)) return data_.element(whole, type, uint32_t(*index));
   if (ir::isVector(b_.typeOf(whole.value)))
@@ -201,13 +200,7 @@ Datum Lowerer::replacePart(Datum whole, TypeId type, const Part& part, Datum pie
     case Part::Field: return data_.withField(whole, type, *part.field, piece);
     case Part::Bits: return {data_.withBits(whole.value, *part.field, piece.value)};
     case Part::Swizzle: return {data_.withSwizzle(whole.value, numericOf(type), part.detail, piece.value)};
-    case Part::Accessor: {
-      SmallVector<Argument, 3> arguments{{whole}};
-      if (part.index.value != Value::None) arguments.push({part.index});
-      arguments.push({piece});
-      return call(program_.accessors[sema::AccessorId(part.detail)].setter, arguments);
-    }
-    case Part::Element: break;
+    default: break;
   }
   if (!data_.hasIrLevel(type)) return piece;
   const FlowList flows = m_.flows.join(whole.flows, piece.flows, data_.references(type));
