@@ -103,7 +103,7 @@ typedef enum shlc_sample_type SHLC_FIXED {
 
 // A texture and a sampler that are used at one binding need a combined descriptor.
 typedef struct shlc_binding {
-  const char* name;
+  const char* name;  // The counter of a structured buffer "items" is "items.counter".
   uint32_t set;
   uint32_t binding;
   uint32_t array_size;  // Zero unless it is an array of resources.
@@ -112,7 +112,7 @@ typedef struct shlc_binding {
   bool used;           // If not, the host need not bind it.
 
   // Of a uniform or storage buffer. The safety guarantees hold only if at least `minimum_size` bytes are bound.
-  const shlc_type* type;  // A struct.
+  const shlc_type* type;  // A struct. That of a structured or byte-address buffer has one member, an unnamed array.
   uint64_t minimum_size;
 
   // Of a texture, texel buffer or subpass input.

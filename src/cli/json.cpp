@@ -77,7 +77,8 @@ class ReflectionWriter {
     json["used"] = binding.used;
     if (binding.type != nullptr) {
       json["minimumSize"] = binding.minimum_size;
-      addType(json, *binding.type);
+      const bool isBare = binding.type->member_count == 1 && *binding.type->members->name == '\0';
+      isBare ? addLayout(json, *binding.type->members) : addType(json, *binding.type);
     }
     if (binding.dimension != SHLC_DIMENSION_NONE) json["dimension"] = kDimensions[binding.dimension];
     if (binding.sample_type != SHLC_SAMPLE_NONE) {
@@ -94,16 +95,20 @@ class ReflectionWriter {
     json["name"] = name(member.name);
     json["offset"] = member.offset;
     json["size"] = member.size;
+    addLayout(json, member);
+    return json;
+  }
+
+  void addLayout(Json& json, const shlc_member& member) {
     if (member.matrix_stride != 0) {
       json["matrixStride"] = member.matrix_stride;
       json["rowMajor"] = member.row_major;
     }
     addType(json, *member.type);
-    return json;
   }
 
   void addType(Json& json, const shlc_type& whole) {
-    json["type"] = name(whole.name);
+    json["type"] = name(*whole.name != '\0' ? whole.name : "struct");
     const shlc_type* type = &whole;
     for (; type->kind == SHLC_TYPE_ARRAY; type = type->element) {
       json["lengths"].push_back(type->length);

@@ -1,6 +1,7 @@
 #include "reflect/reflect.h"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <tuple>
 
@@ -57,6 +58,7 @@ shlc_sample_type sampleTypeOf(Scalar component, Uses here, Uses anywhere) {
 }
 
 shlc_access accessOf(const ir::Global& writable) {
+  if (writable.flags.has(GlobalFlag::WriteOnly)) return SHLC_ACCESS_WRITE;
   return writable.flags.has(GlobalFlag::ReadOnly) ? SHLC_ACCESS_READ : SHLC_ACCESS_READ_WRITE;
 }
 
@@ -107,6 +109,12 @@ class Describer {
     return copy;
   }
 
+  const char* nameOf(const ir::Global& resource) {
+    if (!resource.flags.has(GlobalFlag::Counter)) return keep(resource.name);
+    const char*& name = counterNames_[resource.name];
+    return name != nullptr ? name : name = keep(std::string(names_[resource.name]) + ".counter");
+  }
+
   shlc_entry_point entryPoint(const ir::EntryPoint& entry, const Usage& usage) {
     shlc_entry_point described{keep(entry.name), shlc_stage(unsigned(entry.stage) + 1)};
     if (entry.stage == Stage::Compute) std::copy(entry.groupSize.begin(), entry.groupSize.end(), described.group_size);
@@ -128,9 +136,21 @@ class Describer {
 
   std::vector<shlc_binding> bindings(const Usage& usage) {
     std::vector<shlc_binding> all;
+    // A byte-address buffer may have a second global, which sees it as 64-bit words.
+    std::map<std::tuple<SyntaxId, uint32_t, uint32_t>, size_t> firstViews;
     for (uint32_t i = 0; i < module_.globals.size(); ++i) {
       const auto id = ir::GlobalId(i);
-      if (ir::hasBinding(module_.globals[id].storage)) all.push_back(binding(id, usage.globals[id]));
+      const ir::Global& global = module_.globals[id];
+      if (!ir::hasBinding(global.storage)) continue;
+      const shlc_binding described = binding(id, usage.globals[id]);
+      const auto [first, isFirst] =
+          firstViews.emplace(std::tuple(global.origin, global.set, global.binding), all.size());
+      if (isFirst) {
+        all.push_back(described);
+      } else if (described.used) {
+        all[first->second].used = true;
+        all[first->second].minimum_size = std::max(all[first->second].minimum_size, described.minimum_size);
+      }
     }
     std::stable_sort(all.begin(), all.end(), [](const shlc_binding& a, const shlc_binding& b) {
       return std::tie(a.set, a.binding) < std::tie(b.set, b.binding);
@@ -142,7 +162,7 @@ class Describer {
     const ir::Global& global = module_.globals[id];
     const ir::TypeId resourceId = resourceType(module_.types, global);
     const ir::Type& resource = module_.types[resourceId];
-    shlc_binding described{.name = keep(global.name != NameId::None ? global.name : resource.name),
+    shlc_binding described{.name = nameOf(global),
                            .set = global.set,
                            .binding = global.binding,
                            .array_size = resourceId != global.type ? module_.types[global.type].count : 0,
@@ -265,6 +285,7 @@ class Describer {
   std::pmr::memory_resource& memory_;
   Arena<ir::TypeId, const shlc_type*> types_;
   FlatMap<const char*> kept_;
+  std::map<NameId, const char*> counterNames_;
 };
 
 }  // namespace

@@ -101,7 +101,9 @@ class Fitter {
     if (!isCore(image.format)) return lacks(fmt::format("storage textures of the format '{}'", format));
     if (!uses.has(Use::Written)) {
       global.flags |= GlobalFlag::ReadOnly;
-    } else if (uses.has(Use::Read) && !allowsReadAndWrite(image.format)) {
+    } else if (!uses.has(Use::Read)) {
+      global.flags |= GlobalFlag::WriteOnly;
+    } else if (!allowsReadAndWrite(image.format)) {
       lacks(fmt::format("'{}' storage textures that are both read and written", format));
     }
   }

@@ -252,6 +252,29 @@ groupshared uint idle[100];
   CHECK(reflect({"a.shlsl", kTwoStages})[1]["features"].empty());
 }
 
+TEST_CASE("A counter has a binding of its own, and a buffer that is seen in two widths has one", "[reflection]") {
+  const Json bindings = reflect({"a.comp", R"(
+AppendStructuredBuffer<float2x4> items;
+RWByteAddressBuffer bytes;
+[numthreads(1, 1, 1)] void main() { items.Append(bytes.Load(0)); bytes.InterlockedAdd64(8, 1); })"})[0]["bindings"];
+  CHECK(column(bindings, "name") == Json{"items", "items.counter", "bytes"});
+  CHECK(column(bindings, "minimumSize") == Json{32, 4, 8});
+  CHECK(column(bindings, "type") == Json{"float2x4", "uint", "uint"});
+  CHECK(bindings[0]["matrixStride"] == 8);
+}
+
+TEST_CASE("For WebGPU, a storage texture has only the access that is used", "[reflection]") {
+  const Source source{"a.comp", R"(
+RWTexture2D<float4> from, to;
+RWTexture2D<float> both;
+[numthreads(1, 1, 1)] void main() { to[0.xx] = from[0.xx]; both[0.xx] += 1; })"};
+  CHECK(column(reflect(source)[0]["bindings"], "access") == Json{"read-write", "read-write", "read-write"});
+  const Json bindings = reflect(source, "--target-env=webgpu")[0]["bindings"];
+  CHECK(column(bindings, "access") == Json{"read-only", "write-only", "read-write"});
+  CHECK(column(bindings, "format") == Json{"rgba32f", "rgba32f", "r32f"});
+  CHECK(contains(compile(source, "-S --target-env=webgpu").text(), "%to NonReadable"));
+}
+
 TEST_CASE("Describing many entry points is limited", "[reflection]") {
   CHECK(contains(compile({"a.shlsl", kTwoStages}, "--reflect - --limit=reflectionSteps=100").log(),
                  "more than 100 steps"));
