@@ -16,23 +16,6 @@ constexpr uint32_t kMostInlinedAtOnce = 256;
 // An aggregate with more scalars is passed by reference where no one could tell.
 constexpr uint32_t kMostCopied = 16;
 
-// Whether it names no global, calls nothing, and writes only variables that no one else can see.
-bool isSelfContained(const sema::Program& program, const sema::Function& function) {
-  const auto escapes = [](const sema::Local& local) { return local.flags.has(LocalFlag::Addressed); };
-  return function.uses.empty() && !function.effects.has(Effect::Write) &&
-         std::ranges::none_of(program.locals[function.locals], escapes);
-}
-
-// Whether a setter only changes its first parameter and returns it.
-bool updatesInPlace(const sema::Program& program, const sema::Function& setter) {
-  const auto holdsReferences = [&](const sema::Local& local) { return program.types.holdsReferences(local.type); };
-  if (setter.returnsEarly || setter.returns == 0 || !isSelfContained(program, setter) ||
-      std::ranges::any_of(program.locals[setter.locals], holdsReferences))
-    return false;
-  const sema::Node& result = program[program.child(program.children(setter.body).back(), 0)];
-  return result.kind == NodeKind::Local && result.payload == 0;
-}
-
 }  // namespace
 
 Lowerer::Callee Lowerer::plan(FunctionId id) {
@@ -95,7 +78,7 @@ Lowerer::Argument Lowerer::passIn(const Place& place, const Callee& callee, uint
   const bool staysAsItIs =
       space == Space::Constant ||
       (space == Space::Thread && !mayChange &&
-       (isInFunctionMemory(place) ? callee.isInlined : isSelfContained(program_, callee.function)));
+       (isInFunctionMemory(place) ? callee.isInlined : !callee.function.effects.has(Effect::Write)));
   // An access that traps must do so even if the callee reads nothing.
   const bool isLarge = types_[place.type].extent.scalars > kMostCopied;
   return isLarge && isOnlyRead && staysAsItIs && !m_.stops.checksTrap() ? byReference(place) : Argument{load(place)};
@@ -116,25 +99,6 @@ Lowerer::Argument Lowerer::passOut(const Place& place, const Callee& callee, uin
   const bool isShared = space == Space::Thread ? position < selves && !isInFunctionMemory(place)
                                                : space && !parameter.flags.has(LocalFlag::Addressed);
   return isShared ? byReference(place) : Argument{load(place), {}, true};
-}
-
-Datum Lowerer::get(const Place& whole, const Part& accessor) {
-  const Callee getter = plan(program_.accessors[sema::AccessorId(accessor.detail)].getter);
-  SmallVector<Argument, 3> arguments{passIn(whole, getter, 0)};
-  if (accessor.index.value != Value::None) arguments.push({accessor.index});
-  return call(getter, arguments);
-}
-
-void Lowerer::set(const Part& accessor, Datum value) {
-  const Callee setter = plan(program_.accessors[sema::AccessorId(accessor.detail)].setter);
-  const Place whole = wholes_[accessor.whole].place;
-  const bool isInPlace =
-      addressSpaceOf(whole) == Space::Thread && setter.isInlined && updatesInPlace(program_, setter.function);
-  SmallVector<Argument, 3> arguments{isInPlace ? byReference(whole) : Argument{load(wholeOf(accessor))}};
-  if (accessor.index.value != Value::None) arguments.push({accessor.index});
-  arguments.push({value});
-  const Datum result = call(setter, arguments);
-  if (!isInPlace) store(whole, result);
 }
 
 Datum Lowerer::call(const Callee& callee, std::span<Argument> arguments) {

@@ -12,6 +12,7 @@ void lower(const sema::Program& program, const CodeOptions& options, Diagnostics
   if (diagnostics.failed()) return;
   machine.roots.bind(entries);
   Lowerer(machine).lowerProgram(entries);
+  if (options.declareUnused) machine.roots.declareUnused();
 }
 
 Lowerer::Lowerer(Machine& m)

@@ -191,6 +191,12 @@ class Lowerer {
   Datum replacePart(Datum whole, TypeId type, const Part& part, Datum piece);
   void forgetFetched(const Place& place);
 
+  // accessors.cpp
+  Place accessorPlace(NodeId node, Intent intent);
+  Place follow(NodeId path, const Place& whole, Value index, Intent intent);
+  Datum get(const Place& whole, const Part& accessor);
+  void set(const Part& accessor, Datum value);
+
   // globals.cpp
   Place globalPlace(sema::GlobalId id);
   RootId rootOf(sema::GlobalId id);
@@ -216,8 +222,7 @@ class Lowerer {
   Argument byReference(const Place& place);
   Argument passIn(const Place& place, const Callee& callee, uint32_t position);
   Argument passOut(const Place& place, const Callee& callee, uint32_t position);
-  Datum get(const Place& whole, const Part& accessor);
-  void set(const Part& accessor, Datum value);
+
   Datum call(const Callee& callee, std::span<Argument> arguments);
   Frame run(Frame frame);
   void leave(Datum result);

@@ -15,9 +15,7 @@ using sema::numericOf;
 Place Lowerer::place(NodeId id, Intent intent) {
   const sema::Node& node = program_[id];
   const auto parts = program_.children(id);
-  const auto optional = [&](size_t i) {
-    return i < parts.size() && parts[i] != NodeId::None ? expression(parts[i]) : Datum{};
-  };
+
   switch (node.kind) {
     case NodeKind::Local: return localPlace(node.payload, intent);
     case NodeKind::Global: return globalPlace(sema::GlobalId(node.payload));
@@ -39,13 +37,12 @@ Place Lowerer::place(NodeId id, Intent intent) {
                                             : pointee(shifted(target, 1), node.type, Space::Constant);
     }
     case NodeKind::Texel:
-    case NodeKind::Bytes:
-      return {node.type, Remote{reference(parts[0]), Space::Device, value(parts[1]), optional(2).value}};
-    case NodeKind::Accessor: {
-      Place whole = place(parts[0], intent);
-      if (intent == Intent::Read && effectsOf(parts[1]).has(Effect::Write)) whole.at = load(whole);
-      return partOf(whole, {Part::Accessor, nullptr, node.payload, optional(1)}, node.type, intent);
+    case NodeKind::Bytes: {
+      const bool hasLevel = parts.size() > 2 && parts[2] != NodeId::None;
+      return {node.type,
+              Remote{reference(parts[0]), Space::Device, value(parts[1]), hasLevel ? value(parts[2]) : Value::None}};
     }
+    case NodeKind::Accessor: return accessorPlace(id, intent);
     default: return {node.type, expression(id)};
   }
 }

@@ -55,7 +55,9 @@ void Roots::bind(std::span<const Entry> entries) {
   bindings_.assign(entries);
   variables_.resize(context_.program.globals.size());
   slots_.resize(bindings_.size());
-  if (!context_.options.declareUnused) return;
+}
+
+void Roots::declareUnused() {
   for (uint32_t slot = 0; slot < bindings_.size(); ++slot) ofSlot(slot);
 }
 

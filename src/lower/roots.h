@@ -33,6 +33,7 @@ class Roots {
   }
 
   void bind(std::span<const Entry> entries);
+  void declareUnused();
 
   const Root& operator[](RootId root) const { return roots_[root]; }
   RootId ofTag(uint32_t tag) const;

@@ -51,7 +51,7 @@ enum class Domain : uint8_t {
 // What running some code can do besides giving its value.
 enum class Effect : uint16_t {
   None,
-  Write,  // To anything but its own locals.
+  Write,  // To anything but those of its own locals that nothing refers to.
   Derivative,
   Wave,
   Barrier,

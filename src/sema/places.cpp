@@ -99,6 +99,7 @@ void Checker::mark(NodeId place, Access access) {
     return;
   }
   if (context_.quiet) return;
+  if (access == Access::Address) context_.body.effects |= Effect::Write;  // The local outlives the call.
   Local& local = locals_[root.payload];
   local.flags |= access == Access::Index     ? LocalFlag::Indexed
                  : access == Access::Address ? LocalFlag::Addressed
