@@ -140,10 +140,19 @@ void applyDirective(const Directive& directive, Scenario& scenario) {
 
 Scenario parseScenario(std::string_view source) {
   std::vector<std::string> directives;
+  std::string putValues;
   for (const std::string_view line : lines(source)) {
-    if (!line.starts_with("//>")) continue;
-    if (directives.empty() || !line.starts_with("//>  ")) directives.emplace_back();
-    directives.back() += line.substr(3, line.find('#') - 3);
+    const size_t marker = line.find("//>");
+    if (marker == std::string_view::npos) continue;
+    std::string_view text = line.substr(marker + 3);
+    text = text.substr(0, text.find('#'));
+    if (marker == 0 && (directives.empty() || !text.starts_with("  "))) directives.emplace_back();
+    (marker == 0 ? directives.back() : putValues) += text;
+  }
+  if (!putValues.empty()) {
+    // What run/put.hlsli declares. The last word must stay unwritten.
+    directives.push_back("buffer 100 ->" + putValues + " 0xCDCDCDCD");
+    directives.emplace_back("cbuffer 101: 1");
   }
   Scenario scenario;
   for (const std::string& directive : directives) {
