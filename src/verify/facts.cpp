@@ -144,7 +144,7 @@ Interval Facts::compute(const Node& node, int depth) {
 Interval Facts::computeSelect(const Node& node, int depth) {
   const auto rangeIf = [&](Term condition, Term chosen) {
     const Mark before = mark();
-    assume(condition, depth);
+    assume(condition, std::min(depth, kShallow));
     const auto result = unreachable_ ? std::nullopt : std::optional(evaluate(chosen, depth));
     undoTo(before);
     return result;

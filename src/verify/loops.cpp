@@ -6,7 +6,7 @@
 namespace shlc::verify {
 namespace {
 
-constexpr size_t kMostTestsOfPhi = 8;
+constexpr size_t kMostTestsOfPhi = 16;
 
 struct Induction {
   Term phi;
@@ -42,7 +42,7 @@ class Loop {
   }
 
   bool ends() {
-    return facts_.unreachable() || std::ranges::any_of(inductions_, [&](const Induction& each) {
+    return neverRepeats_ || facts_.unreachable() || std::ranges::any_of(inductions_, [&](const Induction& each) {
              return !testsOf(each.phi).empty() &&
                     (stepsIntoGap(each) || shrinksToZero(each) || countsInTwoWords(each) || endsSoon(each));
            });
@@ -65,6 +65,7 @@ class Loop {
   void addTests(Term condition) {
     if (condition == Term::None) return;
     for (const Term conjunct : terms_.conjuncts(condition)) {
+      neverRepeats_ = neverRepeats_ || facts_.proves(terms_.negation(conjunct));
       if (terms_[conjunct].op != Op::And) fileTest(conjunct, conjunct, 6);
     }
   }
@@ -157,10 +158,10 @@ class Loop {
   }
 
   // If `high` moves by one just when a Phi with an odd step has one value, the pair goes through all its states. It is
-  // enough that one of them fails a test.
+  // enough that one of them fails a test; this tries the first in which `high` has all its bits set.
   bool countsInTwoWords(const Induction& high) {
     const Node next = terms_[high.next];
-    if ((next.op != Op::Add && next.op != Op::Subtract) || next.a != high.phi) return false;
+    if (next.op != Op::Add || next.a != high.phi) return false;
     const Node carry = terms_[next.b];
     const Node test = terms_[carry.a];
     if (carry.op != Op::Select || terms_.bitsOf(carry.b) != 1 || terms_.bitsOf(carry.c) != 0) return false;
@@ -168,14 +169,11 @@ class Loop {
     const auto low = std::ranges::lower_bound(inductions_, terms_.withoutOffset(test.a), {}, &Induction::phi);
     if (low == inductions_.end() || low->phi != terms_.withoutOffset(test.a) || spacingOf(*low) != 1) return false;
 
-    const auto failsAt = [&](uint64_t highBits, uint64_t lowBits) {
-      const Facts::Mark before = facts_.mark();
-      facts_.narrow(low->phi, Interval::of(lowBits & allBits(terms_[low->phi].width)));
-      const bool fails = !nextAfter(high, Interval::of(highBits & allBits(next.width)));
-      facts_.undoTo(before);
-      return fails;
-    };
-    return failsAt(0, 0) || failsAt(0, 1) || failsAt(UINT64_MAX, UINT64_MAX) || failsAt(UINT64_MAX, UINT64_MAX - 1);
+    const Facts::Mark before = facts_.mark();
+    facts_.narrow(low->phi, {0, 0});
+    const bool fails = !nextAfter(high, Interval::of(allBits(next.width)));
+    facts_.undoTo(before);
+    return fails;
   }
 
   Context& context_;
@@ -184,6 +182,7 @@ class Loop {
   const Block& header_;
   std::vector<Induction> inductions_;  // In order of term.
   std::vector<Test> tests_;
+  bool neverRepeats_ = false;
 };
 
 }  // namespace
