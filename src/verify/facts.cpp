@@ -6,7 +6,7 @@ namespace shlc::verify {
 namespace {
 
 // How far below a term, and at how many terms in all, one call looks.
-constexpr int kShallow = 3;
+constexpr int kShallow = 2;
 constexpr int kDeep = 12;
 constexpr int kFuel = 1000;
 
@@ -111,12 +111,12 @@ Interval Facts::range(Term term) {
 
 bool Facts::proves(Term condition) {
   fuel_ = kFuel;
-  return unreachable_ || evaluate(condition, 2).low == 1 || range(condition).low == 1;
+  return unreachable_ || evaluate(condition, kShallow).low == 1 || range(condition).low == 1;
 }
 
 void Facts::assume(Term condition) {
   fuel_ = kFuel;
-  if (condition != Term::None) assume(condition, kShallow + 2);
+  if (condition != Term::None) assume(condition, 2 * kShallow);
 }
 
 Interval Facts::evaluate(Term term, int depth) {
@@ -144,7 +144,7 @@ Interval Facts::compute(const Node& node, int depth) {
 Interval Facts::computeSelect(const Node& node, int depth) {
   const auto rangeIf = [&](Term condition, Term chosen) {
     const Mark before = mark();
-    assume(condition, std::min(depth, kShallow));
+    assume(condition, std::min(depth, 1));
     const auto result = unreachable_ ? std::nullopt : std::optional(evaluate(chosen, depth));
     undoTo(before);
     return result;

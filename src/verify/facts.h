@@ -46,9 +46,9 @@ class Facts {
   // Proves the condition goal(value), if need be for each term that `value` selects.
   template <class Goal>
   bool provesOf(Term value, const Goal& goal, int splits = kMostSplits) {
-    if (proves(goal(value))) return true;
+    const Term whole = goal(value);
     const Node node = terms_[value];
-    if (node.op != Op::Select || splits == 0) return false;
+    if (node.op != Op::Select || splits == 0) return proves(whole);
     const auto provesCase = [&](Term condition, Term chosen) {
       const Mark before = mark();
       assume(condition);
@@ -56,7 +56,7 @@ class Facts {
       undoTo(before);
       return proved;
     };
-    return provesCase(node.a, node.b) && provesCase(terms_.negation(node.a), node.c);
+    return (provesCase(node.a, node.b) && provesCase(terms_.negation(node.a), node.c)) || proves(whole);
   }
 
  private:

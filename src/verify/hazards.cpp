@@ -130,7 +130,7 @@ class Hazards {
     const uint32_t extra = inst_.operands.size() > mask ? inst_[mask] : 0;
     inst_.require(extra == 0 || extra == spv::ImageOperandsLodMask || extra == spv::ImageOperandsSampleMask,
                   "has an image operand that the verifier does not know");
-    if (context_.options.robustResources && module_.typeOf(inst_[0])[1] != spv::DimSubpassData) return;
+    if (context_.options.robustResources) return;
     checkTexel(operand(0), extra == spv::ImageOperandsLodMask ? operand(mask + 1) : zero(),
                extra == spv::ImageOperandsSampleMask ? operand(mask + 1) : zero());
   }
