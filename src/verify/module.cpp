@@ -50,7 +50,7 @@ bool isHarmlessDecoration(uint32_t decoration) {
       DecorationInputAttachmentIndex, DecorationBuiltIn, DecorationLocation, DecorationComponent, DecorationIndex,
       DecorationFlat, DecorationNoPerspective, DecorationCentroid, DecorationSample, DecorationInvariant,
       DecorationNoContraction, DecorationNonWritable, DecorationNonReadable, DecorationCoherent, DecorationVolatile,
-      DecorationNonUniform});
+      DecorationNonUniform, DecorationAliased});
   // clang-format on
 }
 
