@@ -74,10 +74,12 @@ AttributesId Checker::resolveAttributes(SyntaxId annotations) {
       default: break;
     }
   }
+  spendOn<Attributes>(annotations);
   return program_.attributes.add(attributes);
 }
 
 void Checker::applyAttribute(SyntaxId attribute, Attributes& attributes) {
+  spend(attribute, 4);
   const auto arguments = syntax_.children(attribute);
   const auto is = [&](std::string_view name) { return equalsIgnoringCase(syntax_.text(attribute), name); };
   const auto text = [&] {

@@ -58,11 +58,16 @@ NodeId Checker::invoke(NodeId object, CallSite call) {
   return error(call.at, {"not-callable", "a value of type '{}' cannot be called"}, typeOf(object));
 }
 
+// Without a `name` it is the call that meets a protocol, for which a function in any namespace will do.
 NodeId Checker::callNamed(SyntaxId name, const CallSite& call) {
   const IntrinsicInfo* intrinsic = findIntrinsic(call.key.name());
   if (intrinsic != nullptr && !isDeclared(call.key) && context_.generics == TypeId::None)
     return callIntrinsic(*intrinsic, call);
   Candidates candidates = visibleCandidates(call);
+  if (name == SyntaxId::None && !program_.namespaces.empty() && !choose(call, candidates)) {
+    spend(call.at, program_.namespaces.size());
+    for (const ScopeId each : program_.namespaces) addOverloads({findOwn(each, call.key)}, 0, candidates, &call);
+  }
   if (intrinsic != nullptr && candidates.empty()) return callIntrinsic(*intrinsic, call);
   if (candidates.empty() && name != SyntaxId::None) return reportUndeclared(name, "function");
 

@@ -48,6 +48,7 @@ void Checker::declareAll(SyntaxId list, ScopeId scope, std::vector<Entity>& decl
 }
 
 void Checker::declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+  spendOn<Declaration>(declaration, 2);
   switch (syntax_[declaration].kind) {
     case SyntaxKind::Variable: return declareGlobal(declaration, scope, GlobalId::None, declared);
     case SyntaxKind::Function: return declareFunction(declaration, scope, declared);

@@ -13,6 +13,7 @@
 #include "support/diagnostics.h"
 #include "support/options.h"
 #include "support/small_vector.h"
+#include "support/spelling.h"
 
 namespace shlc::sema {
 
@@ -171,6 +172,7 @@ class Checker {
   template <class... Args>
   NodeId error(SyntaxId at, Message<sizeof...(Args)> message, const Args&... args) {
     if (!context_.quiet) {
+      spendOn<Diagnostic>(at, 4);
       diagnostics_.error(syntax_.range(at), message, word(args)...);
       noteInstantiation();
     }
@@ -187,7 +189,9 @@ class Checker {
   }
   template <class... Args>
   void warning(SyntaxId at, Message<sizeof...(Args)> message, const Args&... args) {
-    if (!context_.quiet) diagnostics_.warning(syntax_.range(at), message, word(args)...);
+    if (context_.quiet) return;
+    spend(at, 8);
+    diagnostics_.warning(syntax_.range(at), message, word(args)...);
   }
   template <class... Args>
   void note(SyntaxId at, const char* format, const Args&... args) {
@@ -221,8 +225,13 @@ class Checker {
   }
 
   // Counts work that makes no nodes, so that no input takes long.
-  void spend(SyntaxId at, uint32_t steps = 1) {
+  void spend(SyntaxId at, size_t steps = 1) {
     if ((steps_ += steps) > limits_.checkingSteps.most) exceed(at, limits_.checkingSteps);
+  }
+  // The same for records that instances multiply, so that no input takes much memory either.
+  template <class Record>
+  void spendOn(SyntaxId at, size_t count = 1) {
+    spend(at, count * sizeof(Record) / 4);
   }
 
   // Names, types and declarations.
@@ -292,6 +301,8 @@ class Checker {
   ScopeId resolveQualifier(SyntaxId qualifier, TypeId& structure);
 
   // unknown_names.cpp
+  template <class Predicate>
+  void considerNames(Suggester& suggester, const Predicate& isVisible);
   NodeId reportUndeclared(SyntaxId name, const char* what);
   NodeId reportNoMember(TypeId type, NameId name, SyntaxId at);
   NodeId reportNoMethod(TypeId type, NameId name, SyntaxId at);
@@ -439,7 +450,7 @@ class Checker {
   void collectParameters(TypeId type, TypeList& parameters);
 
   // instances.cpp
-  void countInstance(SyntaxId at);
+  void countInstance(TypeId arguments, SyntaxId at);
   FunctionId instantiate(FunctionId origin, TypeId arguments, SyntaxId at);
   void copyBody(FunctionId id);
   NodeId copyNode(NodeId original, const Bindings& bindings);
@@ -563,6 +574,7 @@ class Checker {
   NodeId callCastOperator(TypeId type, std::span<const NodeId> arguments, SyntaxId at);
   NodeId initializer(SyntaxId at, TypeId& type);
   void flattenBraces(SyntaxId braces, NodeList& items);
+  bool holdsOnlyNumbers(TypeId type) const;
   uint64_t countScalars(std::span<const NodeId> items) const;
   NodeId assemble(TypeId type, std::span<const NodeId> items, SyntaxId at);
   NodeId reportScalarCount(TypeId type, uint64_t wanted, uint64_t given, SyntaxId at);
@@ -640,7 +652,8 @@ class Checker {
 
   Context context_;
   uint32_t depth_ = 0;
-  uint32_t steps_ = 0;
+  size_t steps_ = 0;
+  uint32_t suggestions_ = 0;
   NodeId errorNode_;
   std::vector<Binding> bindings_;
   std::vector<Leaked> leaked_;  // Of the `for` loops that have ended in the open blocks.

@@ -46,8 +46,11 @@ bool Checker::evaluate(NodeId value, Scalars& result) {
 bool Checker::evaluatePart(NodeId part, Scalars& result) {
   const Node each = node(part);
   const NodeId operand = program_.child(part, 0);
-  Scalars whole;
-  if (!evaluate(operand, whole)) return false;
+  // A table may be large, so it is read where it lies.
+  const bool isStored = node(operand).kind == NodeKind::Constant && !isLiteral(operand);
+  Scalars evaluated;
+  if (!isStored && !evaluate(operand, evaluated)) return false;
+  const std::span<const uint64_t> whole = isStored ? program_.scalarsOf(operand) : evaluated;
   const uint32_t count = types_[each.type].extent.scalars;
 
   if (each.kind == NodeKind::Swizzle) {
@@ -62,7 +65,7 @@ bool Checker::evaluatePart(NodeId part, Scalars& result) {
     if (!index || (each.kind == NodeKind::Element && *index >= types_.elementCount(typeOf(operand)))) return false;
     const uint64_t first =
         each.kind == NodeKind::Field ? program_.fieldsOf(typeOf(operand))[each.payload].before.scalars : *index * count;
-    result.append(std::span(whole).subspan(first, count));
+    result.append(whole.subspan(first, count));
   }
   return true;
 }

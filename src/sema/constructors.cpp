@@ -41,20 +41,18 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
   // What remains are HLSL's casts of whole structs and arrays, which a protocol's `operator T(…)` does not mean.
   value = unwrapBuffer(value);
   const bool isAggregate = types_.kind(type) == TypeKind::Struct || types_.kind(type) == TypeKind::Array;
-  const auto isPlain = [this](TypeId each) {
-    return types_.kind(each) != TypeKind::Special &&
-           !types_[each].traits.has({Trait::Dependent, Trait::HoldsPointer, Trait::HoldsResource});
-  };
+
   if (!context_.exact && isAggregate && isArithmetic(value) && arithmeticType(value).count() == 1) {
     if (evaluateScalar(value) == 0) return make(NodeKind::Zero, type, at);
-    if (isPlain(type))
+    if (holdsOnlyNumbers(type))
       return make(NodeKind::Fill, type, at, {convertNumeric(value, scalarType(arithmeticType(value).scalar), at)});
   }
-  if (!context_.exact && isPlain(type) && isPlain(typeOf(value)) &&
+  if (!context_.exact && holdsOnlyNumbers(type) && holdsOnlyNumbers(typeOf(value)) &&
       (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix()) &&
       countScalars({{value}}) >= types_[type].extent.scalars) {
     return make(NodeKind::Construct, type, at, {value});
   }
+  if (types_[type].traits.has(Trait::HoldsError) || types_[from].traits.has(Trait::HoldsError)) return refuse();
   return error(at, {"bad-cast", "cannot cast '{}' to '{}'"}, from, type);
 }
 
@@ -116,6 +114,11 @@ void Checker::flattenBraces(SyntaxId braces, NodeList& items) {
   }
 }
 
+bool Checker::holdsOnlyNumbers(TypeId type) const {
+  return types_.kind(type) != TypeKind::Special &&
+         !types_[type].traits.has(kHeldTraits.without(Trait::HoldsBitField) | Trait::Dependent);
+}
+
 uint64_t Checker::countScalars(std::span<const NodeId> items) const {
   uint64_t count = 0;
   for (const NodeId item : items) count += types_[typeOf(item)].extent.scalars;
@@ -123,9 +126,8 @@ uint64_t Checker::countScalars(std::span<const NodeId> items) const {
 }
 
 NodeId Checker::assemble(TypeId type, std::span<const NodeId> items, SyntaxId at) {
-  if (types_.isDependent(type) ||
-      !std::ranges::all_of(items, [this](NodeId each) { return isNumeric(typeOf(each)); }) ||
-      types_.holdsReferences(type)) {
+  if (!holdsOnlyNumbers(type) ||
+      !std::ranges::all_of(items, [this](NodeId each) { return holdsOnlyNumbers(typeOf(each)); })) {
     if (!leavesMatch(type, items, at)) return errorNode_;
   } else if (countScalars(items) != types_[type].extent.scalars) {
     return reportScalarCount(type, types_[type].extent.scalars, countScalars(items), at);
@@ -156,8 +158,8 @@ bool Checker::leavesMatch(TypeId type, std::span<const NodeId> items, SyntaxId a
 
 // A part whose size depends on a generic parameter is a leaf.
 void Checker::collectLeaves(TypeId id, std::vector<TypeId>& leaves) {
-  spend(SyntaxId::None);
   const Type type = types_[id];
+  spend(SyntaxId::None, type.kind == TypeKind::Numeric ? type.extent.scalars : 1);
   if (type.kind == TypeKind::Numeric) {
     leaves.insert(leaves.end(), type.extent.scalars, scalarType(numericOf(id).scalar));
   } else if (type.kind == TypeKind::Array && types_.length(id) != 0) {

@@ -31,6 +31,7 @@ void Checker::resolveFields(TypeId structure, Record& record, SyntaxId at) {
     }
   }
   layOutFields(structure, fields, at);
+  spendOn<Field>(at, fields.size());
   record.fields = program_.fields.add(fields);
   record.state = State::Resolved;
 }
@@ -88,6 +89,7 @@ void Checker::layOutFields(TypeId structure, std::vector<Field>& fields, SyntaxI
     if (std::max(total.scalars, total.parts) > limits_.typeScalars.most) exceed(at, limits_.typeScalars);
     traits |= type.traits & kHeldTraits;
     if (field.bits != 0) traits |= Trait::HoldsBitField;
+    if (field.type == TypeId::Error) traits |= Trait::HoldsError;
     depth = std::max<uint32_t>(depth, type.depth);
   }
   total.bytes = roundUp(total.bytes, total.alignment);

@@ -6,6 +6,7 @@
 namespace shlc::sema {
 
 FunctionId Checker::addFunction(SyntaxId declaration, ScopeId scope) {
+  spendOn<Function>(declaration);
   Function function{{declaration, scope}};
   function.position = syntax_[declaration].token;
   switch (const auto form = FunctionForm(syntax_[declaration].detail)) {
@@ -88,6 +89,7 @@ void Checker::readSignature(Function& function) {
     parameters.push({withHostLength(type.type), type.modifiers, each, variable.initializer,
                      resolveAttributes(variable.annotations)});
   }
+  spendOn<Parameter>(function.syntax, parameters.size());
   function.parameters = program_.parameters.add(parameters);
 }
 
@@ -116,7 +118,8 @@ void Checker::mergeRedeclaration(FunctionId id) {
   const bool specializes =
       program_.scopes[later.scope].inTemplate && syntax_.function(later.syntax).qualifier != SyntaxId::None;
   if (changesResult || (hasBody(later) && hasBody(first) && !specializes)) {
-    error(later.syntax, {"function-redefinition", "redefinition of '{}'"}, id);
+    error(later.syntax, {"function-redefinition", "redefinition of '{}'{}"}, id,
+          changesResult ? ", with another result" : "");
     note(first.syntax, "'{}' is declared here", earlier);
   } else if (hasBody(later)) {
     for (uint32_t i = 0; i < later.parameters.count; ++i) {
@@ -237,6 +240,7 @@ uint32_t Checker::startBody(FunctionId id) {
 
 void Checker::finishBody(Function& function, NodeId body, uint32_t firstNode) {
   function.body = body;
+  spendOn<Local>(function.syntax, locals_.size());
   function.locals = program_.locals.add(locals_);
   function.uses = takeUses();
   function.effects |= context_.body.effects;

@@ -28,6 +28,7 @@ void Checker::resolveGenerics(Declaration& declaration, SyntaxId parameters) {
       }
       parameter.protocols = program_.protocolLists.add(protocols);
     }
+    spendOn<Type>(each, 2);
     const TypeId type = types_.make(TypeKind::Parameter, indexOf(program_.genericParameters.add(parameter)));
     if (!syntax_[each].modifiers.has(Modifier::Unnamed)) {
       const Key key = kind == SyntaxKind::TypeParameter ? Key::type(parameter.name) : Key::value(parameter.name);
@@ -181,6 +182,7 @@ TypeId Checker::substitute(TypeId id, const Bindings& bindings, SyntaxId at) {
   }
   if (type.kind == TypeKind::List) {
     TypeList items = types_.items(id);
+    spend(at, items.size() * (1 + bindings.parameters.size() / 32));
     for (TypeId& item : items) item = substitute(item, bindings, at);
     return types_.list(items);
   }

@@ -4,7 +4,8 @@
 
 namespace shlc::sema {
 
-void Checker::countInstance(SyntaxId at) {
+void Checker::countInstance(TypeId arguments, SyntaxId at) {
+  spendOn<Type>(at, types_.items(arguments).size());
   if (++instanceCount_ > limits_.instances.most) exceed(at, limits_.instances);
 }
 
@@ -13,7 +14,7 @@ FunctionId Checker::instantiate(FunctionId origin, TypeId arguments, SyntaxId at
   const uint64_t key = pairKey(origin, arguments);
   if (const FunctionId* known = program_.instances.find(key)) return *known;
   program_.instances.set(key, FunctionId::None);
-  countInstance(at);
+  countInstance(arguments, at);
 
   const Function& generic = program_.functions[origin];
   const Bindings bindings = bindingsFor(generic.generics, arguments);
@@ -38,6 +39,7 @@ FunctionId Checker::instantiate(FunctionId origin, TypeId arguments, SyntaxId at
   } else {
     SmallVector<Parameter> parameters(program_.parameters[generic.parameters]);
     for (Parameter& parameter : parameters) parameter.type = substitute(parameter.type, bindings, at);
+    spendOn<Parameter>(at, parameters.size());
     instance.parameters = program_.parameters.add(parameters);
     instance.result = substitute(generic.result, bindings, at);
   }
@@ -77,6 +79,7 @@ NodeId Checker::copyNode(NodeId original, const Bindings& bindings) {
   if (old.kind == NodeKind::Constant || old.kind == NodeKind::Error) return original;
   const SyntaxId at = old.syntax;
   const TypeId type = substitute(old.type, bindings, at);
+  if (type == TypeId::Error) return errorNode_;
 
   ScratchList<NodeId> children(statements_);
   const bool reachable = context_.body.reachable;
@@ -145,9 +148,11 @@ FunctionId Checker::copyCallee(FunctionId callee, const Bindings& bindings, Synt
 // Each instance has its own static and groupshared locals.
 GlobalId Checker::copyGlobal(GlobalId global, const Bindings& bindings) {
   const FunctionId instance = context_.body.function;
+  spend(SyntaxId::None);
   Global copy = program_.globals[global];
   if (copy.owner == FunctionId::None || copy.owner != program_.functions[instance].origin) return global;
   if (const GlobalId* known = copiedGlobals_.find(pairKey(global, instance))) return *known;
+  spendOn<Global>(copy.syntax);
   copy.owner = instance;
   copy.type = objectType(substitute(copy.type, bindings, copy.syntax), copy.syntax);
   if (copy.kind == GlobalKind::Group) forbidReferences(copy.type, copy.syntax, "group memory");

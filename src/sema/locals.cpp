@@ -47,6 +47,7 @@ NodeId Checker::declareLocal(SyntaxId declaration) {
 }
 
 NodeId Checker::declareStaticLocal(SyntaxId declaration, WrittenType written) {
+  spendOn<Global>(declaration);
   const GlobalId id = program_.globals.add({{declaration, context_.scope}});
   Global& global = program_.globals[id];
   global.state = State::Resolved;

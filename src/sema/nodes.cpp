@@ -22,8 +22,7 @@ NodeId Checker::makeNode(NodeKind kind, TypeId type, SyntaxId at, std::span<cons
   bool foldable = foldsWithItsChildren(kind);
   if (!isNumeric(type) && type != TypeId::Void) {
     if (!complete(type, at)) return errorNode_;
-    foldable = foldable && !types_[type].traits.has(
-                               {Trait::Dependent, Trait::HoldsPointer, Trait::HoldsResource, Trait::HoldsBitField});
+    foldable = foldable && !types_[type].traits.has(kHeldTraits | Trait::Dependent);
   }
   for (size_t i = 0; foldable && i < children.size(); ++i) foldable = node(children[i]).flags.has(NodeFlag::Foldable);
   if (program_.nodes.size() > limits_.checkedNodes.most) exceed(at, limits_.checkedNodes);

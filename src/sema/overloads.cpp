@@ -15,7 +15,7 @@ void Checker::addOverloads(const Found& found, uint32_t distance, Candidates& ca
   const auto add = [&](FunctionId id) {
     const Function& function = program_.functions[id];
     const auto known = std::span(candidates).first(earlier);
-    spend(function.syntax, 1 + uint32_t(earlier / 16));
+    spend(function.syntax, 1 + earlier / 16);
     if (function.state == State::Resolved && function.redeclares == FunctionId::None &&
         std::ranges::find(known, id, &Candidate::declared) == known.end()) {
       candidates.push({.declared = id, .owner = found.owner, .given = given, .distance = distance});
@@ -30,7 +30,7 @@ void Checker::addOverloads(const Found& found, uint32_t distance, Candidates& ca
   std::reverse(candidates.begin() + earlier, candidates.end());
 }
 
-// Each scope outwards, then the namespaces of the arguments' types. To meet a protocol, any namespace will do.
+// Each scope outwards, then the namespaces of the arguments' types.
 void Checker::addScopedCandidates(const CallSite& call, Candidates& candidates) {
   const bool isNamed = call.key.form() == FunctionForm::Named;
   uint32_t distance = 0;
@@ -55,10 +55,6 @@ void Checker::addScopedCandidates(const CallSite& call, Candidates& candidates) 
         declaration.generics == TypeId::None ? declaration.scope : program_.scopes[declaration.scope].parent;
     if (around > ScopeId::File && program_.scopes[around].structure == TypeId::None) addFrom(around);
   }
-  if (!context_.exact) return;
-  ++distance;
-  spend(call.at, uint32_t(program_.namespaces.size()));
-  for (const ScopeId each : program_.namespaces) addFrom(each);
 }
 
 // What is declared, and what the protocols in play promise.
@@ -105,24 +101,30 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
     patterns.push(next == 0 && call.result == TypeId::None ? pattern : substitute(pattern, bindings, call.at));
   }
 
+  std::optional<uint32_t> mismatch;
   for (const bool literals : {false, true}) {
     for (uint32_t i = 0; i < patterns.size(); ++i) {
       const NodeId argument = call.arguments[i];
       if (isLiteral(argument) != literals || typeOf(argument) == TypeId::Null || !types_.isDependent(patterns[i]))
         continue;
-      // A mismatch shows below, as an argument that needs a conversion.
-      unify(patterns[i], typeOf(argument), bindings);
+      const bool mayFit = literals && types_.kind(patterns[i]) == TypeKind::Parameter;
+      if (!unify(patterns[i], typeOf(argument), bindings) && !mayFit && !mismatch) mismatch = i;
     }
   }
+  // An argument of the wrong shape says more than what it leaves undeduced.
+  const auto rejectParameter = [&](Rejection why, size_t position, TypeId culprit) {
+    return mismatch ? reject(Rejection::Deduced, *mismatch, patterns[*mismatch]) : reject(why, position, culprit);
+  };
 
   for (size_t i = given; i < bindings.parameters.size(); ++i) {
     TypeId& argument = bindings.arguments[i];
     if (argument == TypeId::None &&
         passes(false, [&] { return (argument = defaultArgument(bindings, i, call.at)) != TypeId::Error; })) {
-      if (argument == TypeId::None) return reject(Rejection::Undeduced, i, bindings.parameters[i]);
+      if (argument == TypeId::None) return rejectParameter(Rejection::Undeduced, i, bindings.parameters[i]);
     }
     if (argument == TypeId::Error) return reject(Rejection::Signature);
-    if (!conforms(argument, bindings.parameters[i], call.at)) return reject(Rejection::Conformance, i, argument);
+    if (!conforms(argument, bindings.parameters[i], call.at))
+      return rejectParameter(Rejection::Conformance, i, argument);
   }
   const FunctionId instance = instantiate(candidate.declared, types_.list(bindings.arguments), call.at);
   if (instance == FunctionId::None) return reject(Rejection::Signature);
@@ -312,7 +314,7 @@ void Checker::noteRejection(const CallSite& call, const Candidate& candidate) {
                   position + 1, typeOf(call.arguments[position]), candidate.culprit);
     case Rejection::Conformance: {
       const TypeId parameter = types_.items(function.generics)[position];
-      note(at, "'{}': '{}' cannot be its '{}'", id, candidate.culprit, parameter);
+      note(at, "'{}': '{}' does not conform to what '{}' requires", id, candidate.culprit, parameter);
       return noteNonConformance(candidate.culprit, parameter, call.at);
     }
   }

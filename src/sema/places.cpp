@@ -134,6 +134,9 @@ bool Checker::resolveSetter(NodeId accessor) {
   const bool exact = std::exchange(context_.exact, true);
   const Choice choice = choose(call, setters);
   context_.exact = exact;
+  if (setters.empty())
+    return !failed(
+        error(read.syntax, {"no-setter", "cannot assign to this: there is a getter, but no '{}'"}, call.key));
   if (!choice) return !failed(reportNoMatch(call, setters, choice));
   use(choice.best->function, read.syntax);
   if (!context_.quiet) program_.accessors[AccessorId(read.payload)].setter = choice.best->function;

@@ -93,9 +93,11 @@ TypeId Checker::makeSelfParameter(NameId name, ProtocolId protocol) {
 }
 
 void Checker::inheritRequirements(ProtocolId base, std::vector<FunctionId>& requirements) {
-  for (const FunctionId each : program_.functionLists[program_.protocols[base].requirements]) {
-    spend(program_.protocols[base].syntax);
-    if (std::ranges::find(requirements, each) == requirements.end()) requirements.push_back(each);
+  const auto inherited = program_.functionLists[program_.protocols[base].requirements];
+  const auto earlier = std::ptrdiff_t(requirements.size());
+  spend(program_.protocols[base].syntax, inherited.size() * size_t(1 + earlier / 32));
+  for (const FunctionId each : inherited) {
+    if (std::count(requirements.begin(), requirements.begin() + earlier, each) == 0) requirements.push_back(each);
   }
 }
 
@@ -169,6 +171,7 @@ FunctionId Checker::missingRequirement(TypeId type, ProtocolId protocol, SyntaxI
   }
   const uint64_t key = pairKey(type, protocol);
   if (const FunctionId* known = conformance_.find(key)) return *known;
+  spend(at, 16);
   resolveProtocol(protocol);
 
   const Range<FunctionId> requirements = program_.protocols[protocol].requirements;

@@ -92,8 +92,9 @@ void Checker::defineStruct(StructId id) {
   for (StructId other = structure.primary; other != StructId::None;
        other = program_.structs[other].nextSpecialization) {
     const Struct& earlier = program_.structs[other];
-    if (other < id && hasBody(earlier) && serves(earlier, structure.pattern, unused) &&
-        serves(structure, earlier.pattern, unused)) {
+    spend(structure.syntax);
+    if (other < id && mayUnify(earlier.pattern, structure.pattern) && hasBody(earlier) &&
+        serves(earlier, structure.pattern, unused) && serves(structure, earlier.pattern, unused)) {
       return reportRedefinition(structure.syntax, syntax_[earlier.syntax].token);
     }
   }
@@ -136,7 +137,8 @@ void Checker::chooseSpecialization(TypeId structure, Record& record) {
   for (auto id = StructId(types_[structure].id); id != StructId::None; id = program_.structs[id].nextSpecialization) {
     resolveStruct(id);
     const Struct& each = program_.structs[id];
-    if (!hasBody(each)) continue;
+    spend(each.syntax);
+    if (!mayUnify(each.pattern, arguments) || !hasBody(each)) continue;
     if (each.pattern == arguments) {
       fitting = {id};
       undecided = false;
@@ -144,7 +146,7 @@ void Checker::chooseSpecialization(TypeId structure, Record& record) {
     }
     if (serves(each, arguments, bindings)) {
       fitting.push(id);
-    } else if (types_.isDependent(arguments) && mayUnify(each.pattern, arguments)) {
+    } else if (types_.isDependent(arguments)) {
       undecided = true;
     }
   }
@@ -192,7 +194,7 @@ Bindings Checker::memberBindings(TypeId structure) {
 
 void Checker::declareMembers(TypeId structure, Record& record) {
   const Struct& declaration = program_.structs[record.declaration];
-  if (types_[structure].first != TypeId::None) countInstance(declaration.syntax);
+  if (types_[structure].first != TypeId::None) countInstance(types_[structure].first, declaration.syntax);
   TypeList bases;
   if (const TypeId pattern = patternOf(structure); pattern != structure) {
     const Record& shared = open(pattern);

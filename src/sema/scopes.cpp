@@ -42,6 +42,7 @@ void Checker::BlockScope::leak() {
 }
 
 ScopeId Checker::makeScope(ScopeId parent) {
+  spendOn<Scope>(SyntaxId::None);
   const Scope outer = program_.scopes[parent];
   return program_.scopes.add(
       {.parent = parent, .generics = outer.generics, .inFunction = outer.inFunction, .inTemplate = outer.inTemplate});
@@ -54,6 +55,7 @@ NameId Checker::intern(std::string_view text) {
 }
 
 void Checker::put(ScopeId scope, Key key, Entity entity) {
+  spendOn<Entity>(SyntaxId::None, 3);  // The table is mostly empty.
   facts(key.name()).categories |= uint16_t(1U << key.category());
   program_.members.set(pairKey(scope, key.bits()), entity);
 }

@@ -1,6 +1,5 @@
 // Reports a name that lookup did not find, with what it may have been meant to be.
 #include "sema/checker.h"
-#include "support/spelling.h"
 
 namespace shlc::sema {
 namespace {
@@ -9,19 +8,21 @@ std::string didYouMean(const Suggester& suggester) {
   return suggester.best().empty() ? "" : "; did you mean '" + std::string(suggester.best()) + "'?";
 }
 
+}  // namespace
+
+// Only the first few mistakes get this, since it looks at every name in the program.
 template <class Predicate>
-void considerNames(const Names& names, Suggester& suggester, const Predicate& isVisible) {
-  for (uint32_t index = 1; index < names.size(); ++index) {
-    if (isVisible(NameId(index))) suggester.consider(names[NameId(index)]);
+void Checker::considerNames(Suggester& suggester, const Predicate& isVisible) {
+  constexpr uint32_t kMostSuggestions = 20;
+  if (++suggestions_ > kMostSuggestions) return;
+  for (uint32_t index = 1; index < syntax_.names.size(); ++index) {
+    if (isVisible(NameId(index))) suggester.consider(syntax_.names[NameId(index)]);
   }
 }
-
-}  // namespace
 
 NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
   if (deferIfUnsupported(name)) return errorNode_;
   if (context_.quiet) return refuse();
-  spend(name, syntax_.names.size());
 
   TypeId structure = TypeId::None;
   const bool isQualified = syntax_[name].kind == SyntaxKind::Qualified;
@@ -29,12 +30,13 @@ NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
   const auto finds = [&](Key key) { return bool(isQualified ? findIn(scope, key) : lookUp(key, name)); };
   const std::string_view text = syntax_.text(name);
   Suggester suggester(text);
-  considerNames(syntax_.names, suggester, [&](NameId each) {
+  considerNames(suggester, [&](NameId each) {
     return finds(Key::value(each)) || finds(Key::type(each)) || finds(Key::function(FunctionForm::Named, each));
   });
 
   std::vector<std::string> numericTypes;
   if (!isQualified) {
+    spend(name, std::size(kIntrinsics) * 4);
     for (const IntrinsicInfo& intrinsic : kIntrinsics) {
       if (intrinsic.resources.empty()) suggester.consider(intrinsic.name.view());
     }
@@ -59,8 +61,7 @@ NodeId Checker::reportNoMember(TypeId type, NameId name, SyntaxId at) {
   const bool isStruct = types_.kind(type) == TypeKind::Struct;
   Suggester suggester(syntax_.names[name]);
   if (isStruct) {
-    spend(at, syntax_.names.size());
-    considerNames(syntax_.names, suggester,
+    considerNames(suggester,
                   [&](NameId each) { return isDeclared(Key::value(each)) && findMember(type, Key::value(each)); });
   }
   const bool isMethod = isStruct && findMember(type, Key::function(FunctionForm::Named, name));
@@ -75,8 +76,7 @@ NodeId Checker::reportNoMethod(TypeId type, NameId name, SyntaxId at) {
   const TypeKind kind = types_.kind(type);
   Suggester suggester(syntax_.names[name]);
   if (kind == TypeKind::Struct) {
-    spend(at, syntax_.names.size());
-    considerNames(syntax_.names, suggester, [&](NameId each) {
+    considerNames(suggester, [&](NameId each) {
       const Key key = Key::function(FunctionForm::Named, each);
       return isDeclared(key) && findMember(type, key);
     });

@@ -56,6 +56,7 @@ bool lists(std::string_view words, std::string_view name) {
 
 bool Checker::deferIfUnsupported(SyntaxId name) {
   for (const Feature& feature : kFeatures) {
+    spend(name, 4);
     if (!lists(feature.words.view(), syntax_.text(name))) continue;
     deferUnsupported(name, feature.name.view());
     return true;
@@ -64,6 +65,7 @@ bool Checker::deferIfUnsupported(SyntaxId name) {
 }
 
 NodeId Checker::deferUnsupported(SyntaxId at, std::string_view feature) {
+  spendOn<Unsupported>(at);
   if (!context_.quiet) program_.unsupported.push_back({at, context_.body.function, feature});
   return refuse();
 }

@@ -15,7 +15,7 @@
   X(parameters, 255, "parameters of a function")                                  \
   X(instances, 1U << 15, "instances of generics and templates")                   \
   X(checkedNodes, 3U << 20, "expressions and statements after instantiation")     \
-  X(checkingSteps, 32U << 20, "steps to resolve calls, generics and constants")   \
+  X(checkingSteps, 12U << 20, "steps to resolve calls, generics and constants")   \
   X(instructions, 3U << 20, "generated instructions")                             \
   X(blocks, 8192, "blocks in a function")                                         \
   X(invocationBytes, 4U << 20, "bytes of arrays and statics for each invocation") \
