@@ -2,13 +2,6 @@
 #include "sema/checker.h"
 
 namespace shlc::sema {
-namespace {
-
-std::string didYouMean(const Suggester& suggester) {
-  return suggester.best().empty() ? "" : "; did you mean '" + std::string(suggester.best()) + "'?";
-}
-
-}  // namespace
 
 // Only the first few mistakes get this, since it looks at every name in the program.
 template <class Predicate>
@@ -51,7 +44,7 @@ NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
 
   const Entity below = isQualified ? Entity() : findOwn(ScopeId::File, Key::value(syntax_.name(name)));
   const bool isBelow = below && below.position > syntax_[name].token;
-  error(name, {"undeclared", "undeclared {} '{}'{}"}, what, text, isBelow ? "" : didYouMean(suggester));
+  error(name, {"undeclared", "undeclared {} '{}'{}"}, what, text, isBelow ? "" : suggester.hint());
   if (isBelow) noteDeclaration(below.position, "a variable cannot be used above its declaration, and this one");
   return errorNode_;
 }
@@ -68,7 +61,7 @@ NodeId Checker::reportNoMember(TypeId type, NameId name, SyntaxId at) {
   return error(at, {"no-member", "'{}' has no member '{}'{}"}, type, name,
                isMethod                                 ? "; call the method with '()'"
                : types_.kind(type) == TypeKind::Pointer ? "; use '->' to follow a pointer"
-                                                        : didYouMean(suggester));
+                                                        : suggester.hint());
 }
 
 NodeId Checker::reportNoMethod(TypeId type, NameId name, SyntaxId at) {
@@ -86,7 +79,7 @@ NodeId Checker::reportNoMethod(TypeId type, NameId name, SyntaxId at) {
     }
   }
   return error(at, {"no-method", "'{}' has no method '{}'{}"}, type, name,
-               kind == TypeKind::Pointer ? "; use '->' to follow a pointer" : didYouMean(suggester));
+               kind == TypeKind::Pointer ? "; use '->' to follow a pointer" : suggester.hint());
 }
 
 }  // namespace shlc::sema
