@@ -11,16 +11,9 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(shlc_shared PRIVATE -Wl,--gc-sections,--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 endif()
 
-# Objects made for link-time optimization suit only the compiler that made them, so an archive gets its own.
-if(CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
-  get_target_property(sources shlc SOURCES)
-else()
-  set(sources $<TARGET_OBJECTS:shlc>)
-endif()
-add_library(shlc_static STATIC ${sources})
+add_library(shlc_static STATIC $<TARGET_OBJECTS:shlc>)
 add_library(shlc::static ALIAS shlc_static)
-set_target_properties(shlc_static PROPERTIES EXPORT_NAME static POSITION_INDEPENDENT_CODE ON
-                                             INTERPROCEDURAL_OPTIMIZATION_RELEASE OFF)
+set_target_properties(shlc_static PROPERTIES EXPORT_NAME static)
 
 set(archive_needs ${spirv_tools} ${fmt})
 list(REMOVE_ITEM archive_needs fmt::fmt-header-only)

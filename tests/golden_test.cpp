@@ -97,6 +97,16 @@ TEST_CASE("Golden files hold what the compiler gives", "[golden]") {
   }
 }
 
+TEST_CASE("An abstraction gives the same code as its twin written by hand", "[pairs]") {
+  const std::vector<fs::path> paths = shaderFiles("golden/pairs");
+  REQUIRE(!paths.empty());
+  for (const fs::path& path : paths) {
+    INFO(path.string());
+    const ShaderFile file(path);
+    CHECK(compileOrThrow(file.source()) == compileOrThrow(file.source(), "-DBY_HAND"));
+  }
+}
+
 TEST_CASE("Every diagnostic appears in a golden file", "[coverage]") {
   std::set<std::string> covered;
   for (const fs::path& path : shaderFiles("golden")) covered.merge(runGolden(ShaderFile(path)).diagnosticNames);

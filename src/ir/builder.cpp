@@ -1,6 +1,8 @@
 #include "ir/builder.h"
 
 #include <algorithm>
+#include <bit>
+#include <iterator>
 #include <utility>
 
 #include "ir/queries.h"
@@ -25,6 +27,7 @@ Builder::Builder(Module& module, const SyntaxTree& syntax, Diagnostics& diagnost
       false_(constant(kBool, 0)),
       true_(constant(kBool, 1)) {
   constexpr size_t kUsualCount = 256;
+  known_.resize(kUsualCount);
   order_.reserve(kUsualCount);
   scopeIsOpen_.reserve(kUsualCount);
   scopeIsOpen_.push_back(0);
@@ -95,11 +98,36 @@ std::optional<uint64_t> Builder::constantOf(Value value) const {
 }
 
 Value Builder::compute(Op op, TypeId type, Operands operands, uint64_t immediate) {
-  Known& known = known_[hashOf(op, type, operands, immediate) % kKnownValues];
-  const bool atHand = known.scope >= firstScope_ && scopeIsOpen_[known.scope] != 0;
-  if (!atHand || !matches(known.value, op, type, operands, immediate))
-    known = {emit(op, type, operands, immediate), scope_};
-  return known.value;
+  const auto hash = uint32_t(hashOf(op, type, operands, immediate));
+  Known* vacant = nullptr;
+  for (uint32_t slot = hash;; ++slot) {
+    Known& known = known_[slot & (known_.size() - 1)];
+    if (scopeIsOpen_[known.scope] == 0) {
+      if (vacant == nullptr) vacant = &known;
+      if (known.value == Value::None) break;
+    } else if (known.hash == hash && known.scope >= firstScope_ &&
+               matches(known.value, op, type, operands, immediate)) {
+      return known.value;
+    }
+  }
+  const Value value = emit(op, type, operands, immediate);
+  const bool wasEmpty = std::exchange(*vacant, {value, scope_, hash}).value == Value::None;
+  if (wasEmpty && ++knownCount_ * 2 > known_.size()) rebuildKnown();
+  return value;
+}
+
+// Drops the values that are out of scope, and makes room if the rest need it.
+void Builder::rebuildKnown() {
+  std::vector<Known> kept;
+  std::ranges::copy_if(known_, std::back_inserter(kept),
+                       [this](const Known& each) { return scopeIsOpen_[each.scope] != 0; });
+  knownCount_ = kept.size();
+  known_.assign(std::max(known_.size(), std::bit_ceil(kept.size() * 4)), {});
+  for (const Known& each : kept) {
+    uint32_t slot = each.hash;
+    while (known_[slot & (known_.size() - 1)].value != Value::None) ++slot;
+    known_[slot & (known_.size() - 1)] = each;
+  }
 }
 
 Value Builder::emit(Op op, TypeId type, Operands operands, uint64_t immediate) {

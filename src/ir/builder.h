@@ -165,6 +165,7 @@ class Builder {
   struct Known {
     Value value;
     uint32_t scope;
+    uint32_t hash;
   };
   struct Fact {
     Value value;
@@ -175,6 +176,7 @@ class Builder {
   Value create(Op op, TypeId type, Operands operands, uint64_t immediate);
   Value intern(Op op, TypeId type, Operands operands, uint64_t immediate);
   bool matches(Value value, Op op, TypeId type, Operands operands, uint64_t immediate) const;
+  void rebuildKnown();
   bool isConstantMemory(Value address) const;
   Detour openDetour(Value condition);
   Value closeDetour(const Detour& detour, Value then, Value otherwise);
@@ -191,8 +193,6 @@ class Builder {
   uint64_t boundFromOperands(Value value, uint32_t component, uint32_t depth) const;
   uint64_t boundOfInput(Value address, uint32_t component) const;
 
-  static constexpr size_t kKnownValues = 512;
-
   Module& module_;
   const SyntaxTree& syntax_;
   Diagnostics& diagnostics_;
@@ -208,7 +208,8 @@ class Builder {
   Value block_ = Value::None;
   std::array<uint32_t, 3> groupSize_ = {};  // Zero outside a compute entry point.
 
-  std::array<Known, kKnownValues> known_{};  // By hash. A collision only forgets a value.
+  std::vector<Known> known_;  // Open-addressed. A value whose scope has closed gives up its slot.
+  size_t knownCount_ = 0;
   std::vector<uint8_t> scopeIsOpen_;
   uint32_t scope_ = 0;
   uint32_t firstScope_ = 0;

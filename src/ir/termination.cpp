@@ -8,7 +8,7 @@
 namespace shlc::ir {
 namespace {
 
-constexpr uint32_t kMostDepth = 4;
+constexpr uint32_t kMostConjuncts = 4;
 constexpr uint32_t kFewPasses = 64;
 
 class Prover {
@@ -18,7 +18,7 @@ class Prover {
   Ending prove(Value condition, uint32_t depth) {
     const Op op = b_[condition].op;
     if (b_.isFalse(condition)) return Ending::Soon;
-    if (op == Op::And && depth < kMostDepth) {
+    if (op == Op::And && depth < kMostConjuncts) {
       return std::max(prove(b_.operand(condition, 0), depth + 1), prove(b_.operand(condition, 1), depth + 1));
     }
     if (op < Op::NotEqual || op > Op::GreaterEqual) return Ending::Unknown;

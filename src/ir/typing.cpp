@@ -7,8 +7,6 @@
 namespace shlc::ir {
 namespace {
 
-constexpr TypeId kUint4 = vectorType(Scalar::Uint, 4);
-
 bool isIntegers(TypeId type) { return isScalarOrVector(type) && isInteger(scalarOf(type)); }
 bool isFloats(TypeId type) { return isScalarOrVector(type) && isFloating(scalarOf(type)); }
 bool isNumbers(TypeId type) { return isIntegers(type) || isFloats(type); }

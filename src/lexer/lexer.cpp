@@ -6,8 +6,6 @@
 namespace shlc {
 namespace {
 
-using enum TokenKind;
-
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
 bool is(CharacterClass type, char c) { return kCharacters[uint8_t(c)].type == type; }
 size_t lineBreakSize(const char* at) { return at[0] == '\r' && at[1] == '\n' ? 2 : 1; }
@@ -44,11 +42,12 @@ Lexeme scanNumber(const char* at) {
       break;
     }
   }
-  return {Number, at};
+  return {TokenKind::Number, at};
 }
 
 // One that is not closed takes the rest of its line.
 Lexeme scanQuoted(const char* at) {
+  using enum TokenKind;
   const char quote = *at;
   for (++at; *at != quote; ++at) {
     if (*at == '\\' && spliceSize(at) == 0) ++at;
@@ -59,6 +58,7 @@ Lexeme scanQuoted(const char* at) {
 
 // The punctuator that `kind` and `c` make together, or End.
 TokenKind extend(TokenKind kind, char c) {
+  using enum TokenKind;
   if (c == '=' && kind >= Plus && kind <= Caret) return TokenKind(int(kind) - int(Plus) + int(PlusEqual));
   switch (kind) {
     case Colon: return c == ':' ? ColonColon : End;
@@ -76,6 +76,7 @@ TokenKind extend(TokenKind kind, char c) {
 }
 
 Lexeme scan(const char* at) {
+  using enum TokenKind;
   if (isDigit(at[0]) || (at[0] == '.' && isDigit(at[1]))) return scanNumber(at);
   if (is(CharacterClass::Letter, *at)) return {Identifier, skipNameCharacters(at)};
   if (*at == '"' || *at == '\'') return scanQuoted(at);
@@ -89,6 +90,7 @@ Lexeme scan(const char* at) {
 }  // namespace
 
 Token Lexer::nextOfAnyKind() {
+  using enum TokenKind;
   bool startsLine = cursor_ == begin_;
   cursor_ = skipSplices(cursor_);  // A splice is not a space: `#define F\` may go on with parameters.
   const char* at = skipBlanks(cursor_, startsLine);
@@ -105,6 +107,7 @@ Token Lexer::nextOfAnyKind() {
 }
 
 Token Lexer::tokenOf(TokenKind kind, const char* at, const char* end, std::string_view text) {
+  using enum TokenKind;
   if (kind >= LeftParen && kind != Stray) return token(kind, at, end, NameId::None, Word::None);
   const NameId id = names_->internPadded(text);
   const Word word = names_->word(id);

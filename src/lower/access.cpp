@@ -105,7 +105,7 @@ Value Accesses::dimensions(const Location& resource, Value level) {
   const uint32_t stride = m_.roots.strideOf(resource.root);
   const Value length =
       b_.binary(Op::Multiply, m_.memory.bufferLength(resource), info.kind == ResourceClass::Bytes ? stride : 1);
-  return b_.construct(ir::vectorType(Scalar::Uint, 4), {length, b_.uint(stride), b_.uint(0), b_.uint(0)});
+  return b_.construct(ir::kUint4, {length, b_.uint(stride), b_.uint(0), b_.uint(0)});
 }
 
 // Gives the lower of the counter's values before and after.

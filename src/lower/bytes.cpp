@@ -5,8 +5,6 @@
 namespace shlc::lower {
 namespace {
 
-constexpr ir::TypeId kWordPair = ir::vectorType(Scalar::Uint, 2);
-
 // The offset is divided before anything is added to it, so no sum can wrap.
 class Transfer {
  public:
@@ -78,7 +76,7 @@ class Transfer {
       bits = m_.memory.load(word(unit(at, 32))).value;
     } else if (bitWidth(scalar) == 64) {
       bits =
-          b_.construct(kWordPair, {m_.memory.load(wordOfPair(at, 0)).value, m_.memory.load(wordOfPair(at, 1)).value});
+          b_.construct(ir::kUint2, {m_.memory.load(wordOfPair(at, 0)).value, m_.memory.load(wordOfPair(at, 1)).value});
     } else {
       bits = m_.memory.load(wordOfHalf(at)).value;
       bits = b_.convert(b_.binary(Op::ShiftRight, bits, shiftOfHalf(at)), Scalar::Uint16);
@@ -94,7 +92,7 @@ class Transfer {
       m_.memory.store(word(unit(at, 32)), {bits});
     } else if (width == 64) {
       for (const uint32_t half : {0U, 1U}) {
-        const Value bits = b_.extract(b_.bitcast(value, kWordPair), half);
+        const Value bits = b_.extract(b_.bitcast(value, ir::kUint2), half);
         m_.memory.store(wordOfPair(at, half), {bits});
       }
     } else {

@@ -13,7 +13,6 @@ namespace {
 
 using ir::Builder;
 
-constexpr ir::TypeId kWordPair = ir::vectorType(Scalar::Uint, 2);
 constexpr ir::TypeId kFloatPair = ir::vectorType(Scalar::Float, 2);
 
 Scalar scalarOf(const Builder& b, Value value) { return ir::scalarOf(b.typeOf(value)); }
@@ -85,13 +84,13 @@ Value onBits(Builder& b, Op op, Value value) {
 Results reinterpret(Builder& b, Intrinsic intrinsic, ir::Operands arguments, Scalar result) {
   const Value x = arguments[0];
   const auto wordOf = [&](uint32_t half) {
-    return mapComponents(b, x, [&](Value each, uint32_t) { return b.extract(b.bitcast(each, kWordPair), half); });
+    return mapComponents(b, x, [&](Value each, uint32_t) { return b.extract(b.bitcast(each, ir::kUint2), half); });
   };
   switch (intrinsic) {
     case Intrinsic::SplitDouble: return {wordOf(0), wordOf(1)};
     case Intrinsic::AsDouble:
       return {mapComponents(b, x, [&](Value low, uint32_t i) {
-        return b.bitcast(b.construct(kWordPair, {low, b.extract(arguments[1], i)}), ir::scalarType(result));
+        return b.bitcast(b.construct(ir::kUint2, {low, b.extract(arguments[1], i)}), ir::scalarType(result));
       })};
     case Intrinsic::F16ToF32:
       return {mapComponents(

@@ -58,8 +58,7 @@ Datum Lowerer::assign(NodeId node) {
   const Datum datum = expression(program_.child(node, 1));
   const Place target = place(program_.child(node, 0), Intent::Write);
   b_.setOrigin(program_[node].syntax);
-  store(target, datum);
-  return datum;
+  return assign(target, datum);
 }
 
 Datum Lowerer::update(NodeId node) {
@@ -74,8 +73,16 @@ Datum Lowerer::update(NodeId node) {
   const Datum result = expression(parts[2]);
   oldValue_ = outerOld;
   operand_ = outerOperand;
-  store(target, result);
-  return program_[node].flags.has(sema::NodeFlag::Postfix) ? old : result;
+  const Datum stored = assign(target, result);
+  return program_[node].flags.has(sema::NodeFlag::Postfix) ? old : stored;
+}
+
+// Gives what the place now holds, without reading it.
+Datum Lowerer::assign(const Place& target, Datum datum) {
+  store(target, datum);
+  const auto* part = std::get_if<Part>(&target.at);
+  if (part == nullptr || part->kind != Part::Bits) return datum;
+  return {data_.bitsOf(b_.binary(Op::ShiftLeft, datum.value, part->field->firstBit), *part->field)};
 }
 
 }  // namespace shlc::lower

@@ -5,7 +5,7 @@ namespace {
 
 // Copying sets along inclusions is exact but quadratic. A larger set than this is shared with the nodes that include
 // it.
-constexpr size_t kMostCopied = 32;
+constexpr size_t kMostTargetsCopied = 32;
 
 }  // namespace
 
@@ -89,7 +89,7 @@ void Flows::solve(const std::function<FlowList(uint32_t)>& contentsOf) {
 // The lists of a node may grow under these loops, so they go by index.
 void Flows::propagate(uint32_t id, const std::function<FlowList(uint32_t)>& contentsOf) {
   Node& node = nodes_[id];
-  if (node.targets.size() > kMostCopied) {
+  if (node.targets.size() > kMostTargetsCopied) {
     for (const uint32_t copy : std::exchange(node.copies, {})) merges_.emplace_back(id, copy);
   }
   const auto targets = uint32_t(node.targets.size());

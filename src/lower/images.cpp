@@ -118,7 +118,7 @@ Value imageDimensions(Machine& m, const Location& location, Value level) {
   for (uint32_t i = 0; i < ir::sizeOf(b.typeOf(size)); ++i) parts.push(b.extract(size, i));
   if (image.hasLevels() || image.multisampled) parts.push(layerCount(m, handle));
   while (parts.size() < 4) parts.push(b.uint(0));
-  return b.construct(ir::vectorType(Scalar::Uint, 4), parts);
+  return b.construct(ir::kUint4, parts);
 }
 
 Value samplePosition(Machine& m, const Location& image, Value sample) {
@@ -132,8 +132,8 @@ Value samplePosition(Machine& m, const Location& image, Value sample) {
   const Value word = ir::clampIndex(b, b.binary(Op::ShiftRight, index, 3), 4);
   ir::ValueList axes;
   for (const auto& digits : kDigits) {
-    const Value table = b.construct(ir::vectorType(Scalar::Uint, 4),
-                                    {b.uint(digits[0]), b.uint(digits[1]), b.uint(digits[2]), b.uint(digits[3])});
+    const Value table =
+        b.construct(ir::kUint4, {b.uint(digits[0]), b.uint(digits[1]), b.uint(digits[2]), b.uint(digits[3])});
     const Value eight = b.compute(Op::ExtractDynamic, ir::kUint, {table, word});
     const Value digit = b.binary(Op::And, ir::shift(b, Op::ShiftRight, eight, b.binary(Op::ShiftLeft, index, 2)), 15);
     const Value share = b.binary(Op::Multiply, b.convert(digit, Scalar::Float), floatConstant(1.0 / 16));

@@ -146,10 +146,7 @@ void Lowerer::dimensions(const Reference& resource, NodeId node) {
   for (const NodeId each : children.subspan(2)) places.push(place(program_.child(each, 0), Intent::Write));
   b_.setOrigin(program_[node].syntax);
   const Value sizes =
-      accesses_
-          .access(resource,
-                  {Action::Method, TypeId::Void, ir::vectorType(Scalar::Uint, 4), {level}, Intrinsic::Dimensions})
-          .value;
+      accesses_.access(resource, {Action::Method, TypeId::Void, ir::kUint4, {level}, Intrinsic::Dimensions}).value;
   for (uint32_t i = 0; i < places.size(); ++i) assignOut(places[i], b_.extract(sizes, i), sema::kUint);
 }
 

@@ -166,6 +166,7 @@ class Lowerer {
   Datum construct(NodeId node);
   Datum assign(NodeId node);
   Datum update(NodeId node);
+  Datum assign(const Place& target, Datum datum);
 
   // intrinsics.cpp
   Datum intrinsic(NodeId node);

@@ -9,9 +9,7 @@ namespace {
 using ir::Builder;
 using sema::Numeric;
 
-constexpr ir::TypeId kUint4 = ir::vectorType(Scalar::Uint, 4);
-
-Value fold(Builder& b, Op op, Value line) {
+Value reduce(Builder& b, Op op, Value line) {
   Value result = b.extract(line, 0);
   for (uint32_t i = 1; i < ir::sizeOf(b.typeOf(line)); ++i) result = b.binary(op, result, b.extract(line, i));
   return result;
@@ -21,7 +19,7 @@ Value dot(Builder& b, Value left, Value right) {
   const ir::TypeId type = b.typeOf(left);
   if (ir::isVector(type) && isFloating(ir::scalarOf(type)))
     return b.compute(Op::Dot, ir::scalarType(ir::scalarOf(type)), {left, right});
-  return fold(b, Op::Add, b.binary(Op::Multiply, left, right));
+  return reduce(b, Op::Add, b.binary(Op::Multiply, left, right));
 }
 
 // Whether `test`, which gives bools for a row, holds for any or all components.
@@ -75,7 +73,7 @@ Value lighting(Builder& b, Value diffuse, Value specular, Value power) {
                      {one, b.binary(Op::Max, diffuse, 0), b.orZero(faces, b.binary(Op::Pow, specular, power)), one});
 }
 
-Value byteShifts(Builder& b) { return b.construct(kUint4, {b.uint(0), b.uint(8), b.uint(16), b.uint(24)}); }
+Value byteShifts(Builder& b) { return b.construct(ir::kUint4, {b.uint(0), b.uint(8), b.uint(16), b.uint(24)}); }
 
 Value unpackBytes(Builder& b, Value word, bool isSignedByte) {
   const Value atTop = b.binary(Op::ShiftLeft, word, b.binary(Op::Subtract, b.uint(24), byteShifts(b)));
@@ -84,7 +82,7 @@ Value unpackBytes(Builder& b, Value word, bool isSignedByte) {
 
 Value packBytes(Builder& b, Value bytes) {
   const Value masked = b.binary(Op::And, b.convert(bytes, Scalar::Uint), UINT8_MAX);
-  return fold(b, Op::Or, b.binary(Op::ShiftLeft, masked, byteShifts(b)));
+  return reduce(b, Op::Or, b.binary(Op::ShiftLeft, masked, byteShifts(b)));
 }
 
 // For each of four alignments, the differences between the reference's bytes that are not zero and the source's.
@@ -97,9 +95,9 @@ Value maskedDifferences(Builder& b, Value reference, Value source, Value sums) {
     const Value found = unpackBytes(b, word, false);
     const Value larger = b.binary(Op::Max, wanted, found);
     const Value distance = b.binary(Op::Subtract, larger, b.binary(Op::Min, wanted, found));
-    differences.push(fold(b, Op::Add, b.orZero(b.binary(Op::NotEqual, wanted, 0), distance)));
+    differences.push(reduce(b, Op::Add, b.orZero(b.binary(Op::NotEqual, wanted, 0), distance)));
   }
-  return b.binary(Op::Add, sums, b.construct(kUint4, differences));
+  return b.binary(Op::Add, sums, b.construct(ir::kUint4, differences));
 }
 
 Value addPairs(Builder& b, Value left, Value right) {

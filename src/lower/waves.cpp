@@ -7,8 +7,6 @@ namespace {
 
 using ir::BuiltIn;
 
-constexpr ir::TypeId kBallot = ir::vectorType(Scalar::Uint, 4);
-
 Value builtIn(Machine& m, BuiltIn which, ir::TypeId type = ir::kUint) {
   return m.b.load(
       m.roots.ofBuiltIn({.storage = ir::Storage::Input, .builtIn = which, .type = type}, m.stops.setting().stage));
@@ -52,14 +50,14 @@ Value applyAcrossLanes(Machine& m, Intrinsic intrinsic, ir::Operands arguments) 
   switch (intrinsic) {
     case WaveIsFirstLane: return b.emit(Op::WaveIsFirstLane, ir::kBool, {});
     case WaveAllEqual: return allEqual(b, x);
-    case WaveBallot: return b.emit(Op::WaveBallot, kBallot, {x});
+    case WaveBallot: return b.emit(Op::WaveBallot, ir::kUint4, {x});
     case WaveReadLane: return readLane(m, x, arguments[1]);
     case WaveLaneCount: return builtIn(m, BuiltIn::SubgroupSize);
     case WaveLaneIndex: return builtIn(m, BuiltIn::SubgroupInvocationId);
     case WaveCountBits:
     case WavePrefixCountBits:
       return b.emit(intrinsic == WaveCountBits ? Op::BallotCount : Op::BallotPrefixCount, ir::kUint,
-                    {b.emit(Op::WaveBallot, kBallot, {x})});
+                    {b.emit(Op::WaveBallot, ir::kUint4, {x})});
     case QuadReadX:
     case QuadReadY:
     case QuadReadDiagonal: return swap(b, x, uint32_t(intrinsic) - uint32_t(QuadReadX));

@@ -1,4 +1,3 @@
-#define SPV_ENABLE_UTILITY_CODE
 #include "verify/module.h"
 
 #include <fmt/core.h>

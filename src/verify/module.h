@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#define SPV_ENABLE_UTILITY_CODE
 #include <spirv/unified1/spirv.hpp>
 #include <string_view>
 #include <vector>
