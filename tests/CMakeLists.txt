@@ -2,7 +2,7 @@ find_package(Catch2 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(Vulkan REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp unit/*_test.cpp unit/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp differential/*.cpp support/*.cpp unit/*_test.cpp unit/*.c)
 add_executable(shlc_tests ${sources})
 target_include_directories(shlc_tests PRIVATE support)
 target_compile_definitions(shlc_tests PRIVATE SHLC_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
