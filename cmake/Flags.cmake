@@ -20,6 +20,9 @@ if(SHLC_WERROR)
   add_compile_options(-Werror)
 endif()
 
+if(SHLC_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+endif()
 if(SHLC_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
                       -O1 -g1 -UNDEBUG -D_GLIBCXX_ASSERTIONS)

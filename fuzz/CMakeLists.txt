@@ -1,0 +1,5 @@
+foreach(target compiler verifier)
+  add_executable(shlc_fuzz_${target} ${target}.cpp)
+  target_link_libraries(shlc_fuzz_${target} PRIVATE shlc shlc_internals)
+  target_link_options(shlc_fuzz_${target} PRIVATE -fsanitize=fuzzer)
+endforeach()
