@@ -207,7 +207,7 @@ Builder::Detour Builder::openDetour(Value condition) {
 
 Value Builder::closeDetour(const Detour& detour, Value then, Value otherwise) {
   const Value last = block_;
-  if (isReachable()) end(Op::Branch, {detour.merge});
+  end(Op::Branch, {detour.merge});
   closeScope(detour.scope);
   begin(detour.merge);
   if (otherwise == Value::None || then == otherwise) return otherwise;

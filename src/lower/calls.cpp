@@ -22,8 +22,8 @@ Lowerer::Callee Lowerer::plan(FunctionId id) {
   const sema::Function& function = program_.functions[id];
   if (frame_.kind != Frame::Inlined) inliningLeft_ = kMostInlinedAtOnce;
   const uint32_t cost = std::max(function.nodeCount, kMostInlined / 4);
-  const bool isInlined =
-      !function.returnsEarly && !function.effects.has(Effect::Loop) && cost <= std::min(kMostInlined, inliningLeft_);
+  const bool isInlined = !function.returnsEarly && !function.effects.has({Effect::Loop, Effect::Discard}) &&
+                         cost <= std::min(kMostInlined, inliningLeft_);
   if (isInlined) inliningLeft_ -= cost;
   return {id, function, isInlined};
 }

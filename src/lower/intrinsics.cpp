@@ -22,7 +22,12 @@ Datum Lowerer::intrinsic(NodeId id) {
 
   Operation operation{which, node.type};
   SmallVector<Place, 2> outs;
-  for (const NodeId each : program_.children(id)) {
+  for (NodeId each : program_.children(id)) {
+    // These two make their own bools, so that -fstrict-float can see a NaN.
+    const bool quantifies = which == Intrinsic::Any || which == Intrinsic::All;
+    if (quantifies && program_[each].kind == NodeKind::Convert &&
+        types_[program_.typeOf(program_.child(each, 0))].extent.scalars == types_[program_.typeOf(each)].extent.scalars)
+      each = program_.child(each, 0);
     if (program_[each].kind == NodeKind::OutArgument) {
       outs.push(place(program_.child(each, 0), Intent::Write));
     } else {

@@ -209,7 +209,7 @@ class Lowerer {
   Reference referenceTo(Descriptors resource);
   std::optional<Space> addressSpaceOf(const Place& place) const;
   Reference addressOf(const Place& place);
-  Place pointee(const Reference& pointer, TypeId type, Space space);
+  Place pointee(Reference pointer, TypeId type, Space space);
   Reference shifted(Reference reference, uint32_t tags);
 
   Place indexed(const Reference& reference, TypeId type, Value index);

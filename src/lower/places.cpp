@@ -113,7 +113,7 @@ Location Lowerer::spill(Datum datum, TypeId type) {
   const bool isConstant = ir::isLiteral(b_[datum.value].op);
   Location location =
       memory_.whole(isConstant ? m_.roots.ofTable(datum.value, type) : m_.roots.makeLocal(datum.value, type));
-  location.contents = datum.flows;
+  m_.flows.connect(datum.flows, std::exchange(location.contents, datum.flows), data_.references(type));
   return location;
 }
 

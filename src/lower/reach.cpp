@@ -158,7 +158,16 @@ class Walker {
 std::vector<Entry> findEntries(const Context& context) {
   std::vector<Entry> entries = chooseEntries(context);
   Walker walker(context);
-  for (Entry& entry : entries) walker.walk(entry);
+  FlatMap<bool> named;
+  for (Entry& entry : entries) {
+    const sema::Function& function = context.program.functions[entry.function];
+    const uint64_t key = pairKey(function.key.name(), entry.stage);
+    if (named.find(key) != nullptr)
+      context.error(function.syntax, {"repeated-entry-point", "this stage already has an entry point '{}'"},
+                    context.text(function.key.name()));
+    if (entries.size() > 1) named.set(key, true);
+    walker.walk(entry);
+  }
   walker.reportUnsupported();
   return entries;
 }

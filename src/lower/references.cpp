@@ -32,7 +32,8 @@ Reference Lowerer::addressOf(const Place& place) {
   return location != nullptr ? memory_.referenceTo(*location) : std::get<Remote>(place.at).reference;
 }
 
-Place Lowerer::pointee(const Reference& pointer, TypeId type, Space space) {
+Place Lowerer::pointee(Reference pointer, TypeId type, Space space) {
+  if (space < Space::Device) pointer[Reference::Descriptor] = b_.uint(0);
   if (pointer.flow.isOpen() || pointer.flow.kind() == Flow::Null) return {type, Remote{pointer, space}};
   return {type, memory_.locate(pointer.flow.id(), pointer, accesses_.isNotNull(pointer))};
 }

@@ -174,8 +174,8 @@ ir::Global Roots::describeResource(const Slot& slot) {
     result.type = b_.types().sampler();
   } else if (info.isImage()) {
     result.type = imageType(info, element, global);
-    result.attachment = attributes.attachment;
-    if (info.kind == ResourceClass::Subpass && attributes.attachment == sema::kUnset) {
+    if (info.kind == ResourceClass::Subpass) result.attachment = attributes.attachment;
+    if (result.attachment == sema::kUnset) {
       context_.error(global.syntax, {"no-attachment-index", "'{}' needs [[vk::input_attachment_index(N)]]"},
                      context_.text(global.name));
     }

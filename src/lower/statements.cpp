@@ -39,7 +39,7 @@ void Lowerer::statement(NodeId id) {
     case NodeKind::Break: jump(*frame_.breaks); break;
     case NodeKind::Continue: jump(*frame_.continues); break;
     case NodeKind::Return: leave(valueOr(TypeId::Void)); break;
-    case NodeKind::Discard: m_.stops.discardIf(b_.boolean(true)); break;
+    case NodeKind::Discard: m_.stops.discard(); break;
     case NodeKind::Trap: m_.stops.trapIf(b_.boolean(true)); break;
     default: expression(id);
   }
@@ -162,6 +162,8 @@ bool Lowerer::isCheap(NodeId id, int& budget) const {
     case NodeKind::Swizzle:
     case NodeKind::Convert:
     case NodeKind::Construct:
+    case NodeKind::AddressOf:
+    case NodeKind::ArrayRefOf:
     case NodeKind::NotNull:
     case NodeKind::Conditional: break;
     default: return false;

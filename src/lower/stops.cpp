@@ -45,8 +45,20 @@ void Stops::discardIf(Value condition) {
   });
 }
 
+void Stops::discard() {
+  const bool endsHere = setting_.stage == Stage::Pixel && !setting_.mayTrap && !setting_.defersDiscard;
+  endsHere ? b_.end(Op::Kill, {}) : discardIf(b_.boolean(true));
+}
+
+// Even a certain kill gets its own block, since the rest of an expression may follow.
 void Stops::killIf(Value condition) {
-  b_.when(condition, [&] { b_.end(Op::Kill, {}); });
+  if (b_.isFalse(condition)) return;
+  const Value then = b_.newLabel();
+  const Value merge = b_.newLabel();
+  b_.end(Op::If, {condition, then, merge, merge});
+  b_.begin(then);
+  b_.end(Op::Kill, {});
+  b_.begin(merge);
 }
 
 void Stops::finishInvocation() {

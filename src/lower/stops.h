@@ -45,6 +45,7 @@ class Stops {
   Value hasTrapped();
   void setTrapped(Value trapped) { b_.store(flag(trapped_), trapped); }
 
+  void discard();  // May end the block.
   void discardIf(Value condition);
   Value hasDiscarded();
   Value mayWrite();

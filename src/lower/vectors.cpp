@@ -121,7 +121,8 @@ Value applyToWholes(Machine& m, const Operation& operation) {
   switch (op) {
     case Dot: return dot(b, x, y);
     case Any:
-    case All: return quantify(b, op == All, x, shape, [](Value row) { return row; });
+    case All:
+      return quantify(b, op == All, x, shape, [&](Value row) { return ir::convertScalars(b, row, Scalar::Bool); });
     case Clip:
       m.stops.discardIf(quantify(b, false, x, shape, [&](Value row) { return b.binary(Op::Less, row, 0); }));
       return Value::None;
