@@ -35,7 +35,7 @@ std::string directives(Program& program, Bounds bounds) {
   for (size_t binding = 0; binding < buffers.size(); ++binding) {
     std::string given;
     std::string expected;
-    for (size_t next = 0; const Value* leaf : leaves(buffers[binding])) {
+    for (size_t next = 0; const Value* leaf : leavesInMemory(buffers[binding])) {
       given += " " + spellScalar(leaf->type, program.buffers[binding].scalars[next++]);
       expected += " " + spellScalar(leaf->type, leaf->bits);
     }

@@ -45,10 +45,10 @@ class Evaluator {
     std::vector<Value> buffers;
     buffers.reserve(program_.buffers.size());
     for (const auto& [variable, scalars] : program_.buffers) {
-      Value& contents = buffers.emplace_back();
+      Value& contents = buffers.emplace_back(Value{variable->type});
       for (size_t next = 0; next < scalars.size();) {
         contents.parts.push_back(zero(variable->type->element));
-        for (Value* leaf : leaves(contents.parts.back())) leaf->bits = scalars[next++];
+        for (Value* leaf : leavesInMemory(contents.parts.back())) leaf->bits = scalars[next++];
       }
       storage(variable) = {variable->type, contents.parts.size(), {}, contents.parts.data(), true};
     }

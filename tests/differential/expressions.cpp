@@ -75,7 +75,7 @@ Node* Generator::leaf(const Type* type, int depth) {
   if (type->isReference() && type->kind != Type::Buffer && chance(60)) return reference(type, depth);
   if (type->isScalar() && chance(20)) return literal(type, randomBits(type));
   if (type == program_.uintType && !context_.isSealed) {
-    if (context_.function != nullptr && context_.function->generic != nullptr && chance(15)) {
+    if (context_.function != nullptr && context_.function->hasCount && chance(15)) {
       return make(Node::GenericCount, type, "n");
     }
     const auto isSlice = [](const Type* found, Space) { return found->kind == Type::Slice; };
@@ -85,10 +85,13 @@ Node* Generator::leaf(const Type* type, int depth) {
     if (chance(2)) return make(Node::Length, type, "$0.length", {name(inputs_)});
   }
   if (type->kind != Type::Matrix && type->isNumeric() && type->scalar() == program_.uintType && !context_.isSealed &&
-      chance(8)) {
+      chance(3)) {
     return words(type, depth - 1);
   }
-  if (Node* found = findPlace([&](const Type* other, Space) { return other == type; }, depth)) return found;
+  const auto fits = [&](const Type* other, Space) { return other == type; };
+  if (Node* found = findPlace(fits, depth)) return found;
+  if (type->kind == Type::Buffer) return findAmong(buffers_, fits, depth);
+
   if (type->isScalar()) return literal(type, randomBits(type));
   if (type->isNumeric()) return construct(type, type->name + "($,)", 0);
   if (type->isReference()) return reference(type, depth);

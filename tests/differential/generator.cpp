@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <utility>
@@ -21,13 +22,16 @@ void Generator::generate() {
   program_.typeSection->operands.push_back(program_.addInert(
       "protocol Mixable { Mixable operator+(Mixable, Mixable); bool operator==(Mixable, Mixable); }"));
   addBuffers();
+  favoursPointers_ = chance(50);
   for (uint32_t n = 1 + below(5); n > 0; --n) {
     const Type* type = chance(25) ? addStruct() : derivedType();
-    types_.push_back(type);
+    types_.insert(types_.end(), 2, type);
   }
 
   // Functions that an initializer calls see the statics after it too.
-  context_ = {program_.globalSection, globals_};
+  context_ = {program_.globalSection};
+  trail_ = program_.add(Variable{"trail", program_.uintType, Space::Thread, Variable::Static, true});
+  append(declaration(trail_, nullptr));
   std::vector<const Variable*> statics(below(4));
   for (const Variable*& variable : statics) {
     const Type* type = anyType();
@@ -43,13 +47,14 @@ void Generator::generate() {
 
   Function* main = program_.add(Function{"main", program_.voidType});
   context_ = {nullptr, globals_, main};
-  sizeLimit_ = size() + 100 + below(300);
-  context_.block = main->body = functionBody(12);
+  sizeLimit_ = size() + 150 + below(300);
+  context_.block = main->body = functionBody(20);
   for (const Variable* variable : statics) observe(name(variable));
+  report();
   program_.functionSection->operands.push_back(
       make(Node::Inert, nullptr, "[numthreads(1, 1, 1)] void main() $0", {main->body}));
   program_.main = main;
-  program_.buffers.front().scalars.resize(observations_ + 1);
+  program_.buffers.front().scalars.resize(reports_);
 }
 
 const Type* Generator::scalarType() { return pick(scalars_); }
@@ -90,11 +95,11 @@ const Type* Generator::derivedType() {
   vector = program_.vector(vector, 2 + below(3));
   Value sample = zero(base);
   const bool isSmall = leaves(sample).size() <= 6;
-  switch (below(11)) {
+  switch (favoursPointers_ && chance(50) ? 6 + below(5) : below(10)) {
     case 0:
     case 1: return vector;
     case 2: return vector->element->kind == Type::Bool ? vector : program_.matrix(vector, 2 + below(2));
-    case 3:
+    case 3: return program_.array(vector->element, chance(50) ? 4 : 20);
     case 4: return isSmall ? program_.array(base, 1 + below(4)) : vector;
     case 5: return isSmall ? program_.pair(base) : vector;
     case 6: {
@@ -118,23 +123,24 @@ void Generator::addBuffers() {
   const Type* const integer = program_.intType;
   const Type* const word = program_.uintType;
   // No layout pads it.
-  Type* row = program_.add(Type{Type::Struct, "Row", nullptr, 4});
-  row->fields = {program_.vector(integer, 2), program_.array(integer, 2), program_.floatType, program_.array(word, 3)};
+  Type* row = program_.add(Type{Type::Struct, "Row", nullptr, 5});
+  row->fields = {program_.vector(integer, 2), program_.array(integer, 2), program_.floatType, program_.array(word, 3),
+                 program_.matrix(program_.vector(program_.floatType, 2), 2)};
   program_.typeSection->operands.push_back(
-      program_.addInert("struct Row { int2 f0; int f1[2]; float f2; uint f3[3]; };"));
+      program_.addInert("struct Row { int2 f0; int f1[2]; float f2; uint f3[3]; float2x2 f4; };"));
   row_ = row;
 
   const auto bufferOf = [&](Space space, const Type* type) { return program_.reference(Type::Buffer, space, type); };
   const auto addRandom = [&](const std::string& name, const Type* type, uint32_t length) {
     Value sample{type, 0, std::vector(length, zero(type->element))};
     std::vector<uint64_t> scalars;
-    for (const Value* leaf : leaves(sample)) scalars.push_back(randomBits(leaf->type));
+    for (const Value* leaf : leavesInMemory(sample)) scalars.push_back(randomBits(leaf->type));
     return addBuffer(name, type, scalars);
   };
   log_ = addBuffer("Log", bufferOf(Space::Device, word), {});
   inputs_ = addRandom("Inputs", bufferOf(Space::Constant, integer), 8);
   bytes_ = addRandom("Bytes", program_.add(Type{Type::Buffer, "RWByteAddressBuffer", word, 0, Space::Device}), 6);
-  globals_ = {inputs_, addRandom("Table", bufferOf(Space::Constant, row), 2),
+  buffers_ = {inputs_, addRandom("Table", bufferOf(Space::Constant, row), 2),
               addRandom("Rows", bufferOf(Space::Device, row), 2),
               addRandom("Short", bufferOf(Space::Device, integer), 2),
               addRandom("Long", bufferOf(Space::Device, integer), 5)};
@@ -227,7 +233,9 @@ const Function* Generator::addFunction(const Type* result) {
     signature.parameters.push_back(parameter(type, pick({Variable::In, Variable::In, Variable::Out, Variable::InOut})));
   }
   context_.function = outer;
-  const char* typeParameters = signature.generic == mixableGeneric_ ? "<M : Mixable, uint n>" : "<T, uint n>";
+  signature.hasCount = signature.generic != nullptr && chance(50);
+  const std::string typeParameters = fmt::format("<{}{}>", signature.generic == mixableGeneric_ ? "M : Mixable" : "T",
+                                                 signature.hasCount ? ", uint n" : "");
   const Function* function = define(signature, signature.generic == nullptr ? "" : typeParameters, false);
   return functions_.emplace_back(function);
 }
@@ -255,8 +263,16 @@ Node* Generator::call(const Type* result, int depth) {
     node->typeArgument = function->result == function->generic ? result : anyType();
     if (!conforms(node->typeArgument, function->generic)) node->typeArgument = program_.intType;
     if (function->result->element == function->generic) node->typeArgument = function->generic;
-    node->bits = below(2);
-    node->pattern = fmt::format("{}<{}, {}>($,)", function->name, node->typeArgument->name, node->bits);
+    const bool isDeduced =
+        std::any_of(function->parameters.begin(), function->parameters.end(), [&](const Variable* variable) {
+          return variable->type == function->generic || variable->type->element == function->generic;
+        });
+    if (function->hasCount) {
+      node->bits = below(2);
+      node->pattern = fmt::format("{}<{}, {}>($,)", function->name, node->typeArgument->name, node->bits);
+    } else if (!isDeduced) {
+      node->pattern = fmt::format("{}<{}>($,)", function->name, node->typeArgument->name);
+    }
   }
   for (const Variable* variable : function->parameters) {
     const Type* type = program_.substitute(variable->type, node->typeArgument);

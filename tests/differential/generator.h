@@ -89,6 +89,7 @@ class Generator {
   std::vector<Step> steps(const Type* type, Space space);
   std::optional<std::vector<Step>> findPath(const Type* type, Space space, const Goal& goal, int length);
   Node* follow(Node* start, const std::vector<Step>& path, int depth);
+  Node* findAmong(std::vector<const Variable*> variables, const Goal& goal, int depth);
   Node* findPlace(const Goal& goal, int depth);
   Node* place(const Type* type, Space space, int depth);
   Node* target(const Type* type, int depth);
@@ -121,6 +122,7 @@ class Generator {
   const Variable* declare(const Type* type, Space space, int depth);
   Node* digest(Node* value);
   void observe(Node* value);
+  void report();
   Node* functionBody(int statements);
   Node* block(int depth, bool endsCase = false);
   void statement(int depth);
@@ -137,8 +139,9 @@ class Generator {
   size_t names_ = 0;
   size_t inlined_ = 0;
   size_t sizeLimit_ = 0;
-  uint32_t observations_ = 0;
+  uint32_t reports_ = 0;
   bool hasBarriers_ = false;
+  bool favoursPointers_ = false;
 
   // A program keeps to a few types, so that its variables and functions fit one another.
   std::vector<const Type*> scalars_;
@@ -147,10 +150,12 @@ class Generator {
   const Type* anyGeneric_ = program_.add(Type{Type::Generic, "T"});
   const Type* mixableGeneric_ = program_.add(Type{Type::Generic, "M"});
   std::vector<const Variable*> globals_;
+  std::vector<const Variable*> buffers_;  // Those that any place may be in.
   const Variable* inputs_ = nullptr;
   const Variable* edges_ = nullptr;  // Floats that are fit only to be converted.
   const Variable* bytes_ = nullptr;
-  const Variable* log_ = nullptr;
+  const Variable* trail_ = nullptr;  // A hash of all that has been observed.
+  const Variable* log_ = nullptr;    // The trail at various points.
   std::vector<const Function*> functions_;
   std::multimap<const Type*, Step> accessors_;
 };

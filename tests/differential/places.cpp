@@ -141,24 +141,28 @@ Node* Generator::follow(Node* start, const std::vector<Step>& path, int depth) {
   return node;
 }
 
-// Null if nothing in scope leads to the goal.
+// The later a variable comes, the likelier it is.
+Node* Generator::findAmong(std::vector<const Variable*> variables, const Goal& goal, int depth) {
+  while (!variables.empty()) {
+    const size_t at = std::max({below(variables.size()), below(variables.size())});
+    const Variable* variable = variables[at];
+    if (const auto path = findPath(variable->type, variable->space, goal, kLongestPath)) {
+      return follow(name(variable), *path, depth);
+    }
+    variables.erase(variables.begin() + static_cast<std::ptrdiff_t>(at));
+  }
+  return nullptr;
+}
+
+// Null if none is found. Buffers are seldom tried, since each access to one takes lavapipe long to compile.
 Node* Generator::findPlace(const Goal& goal, int depth) {
   if (depth > 0 && hasRoom() && chance(15)) {
     const Type* type = anyType();
     const auto path = findPath(type, Space::None, goal, kLongestPath);
     if (path && !path->empty()) return follow(expression(type, depth - 1), *path, depth);
   }
-  std::vector<const Variable*> untried = context_.scope;
-  while (!untried.empty()) {
-    // The later a variable was declared, the likelier it is.
-    const size_t at = std::max({below(untried.size()), below(untried.size())});
-    const Variable* variable = untried[at];
-    if (const auto path = findPath(variable->type, variable->space, goal, kLongestPath)) {
-      return follow(name(variable), *path, depth);
-    }
-    untried.erase(untried.begin() + static_cast<std::ptrdiff_t>(at));
-  }
-  return nullptr;
+  Node* found = !context_.isSealed && chance(10) ? findAmong(buffers_, goal, depth) : nullptr;
+  return found != nullptr ? found : findAmong(context_.scope, goal, depth);
 }
 
 // Unaddressed asks for any place that can be written. Declares one if there is none.
@@ -167,6 +171,7 @@ Node* Generator::place(const Type* type, Space space, int depth) {
     return found == type && (space == Space::Unaddressed ? isWritable(in) : in == space);
   };
   if (Node* found = findPlace(fits, depth)) return found;
+  if (space == Space::Device || space == Space::Constant) return findAmong(buffers_, fits, depth);
   return name(declare(type, space == Space::Group ? space : Space::Thread, 0));
 }
 
@@ -198,6 +203,8 @@ Node* Generator::reference(const Type* type, int depth) {
   if (operand == nullptr && (type->space == Space::Thread || type->space == Space::Group)) {
     operand = place(program_.array(to, 2 + below(2)), type->space, depth);
   }
+  if (operand == nullptr) operand = findAmong(buffers_, isSequence, depth);
+  if (operand == nullptr && canBeSingle) operand = place(to, type->space, depth);
   if (operand == nullptr) return program_.addZero(type);
   return make(Node::SliceOf, type, "(@$0)", {operand});
 }

@@ -103,6 +103,7 @@ struct Function {
   const Type* result;
   std::vector<const Variable*> parameters;
   const Type* generic = nullptr;  // Its type parameter.
+  bool hasCount = false;          // A constant parameter `n` after it.
   Node* body = nullptr;
   size_t size = 0;  // In nodes, with calls inlined.
 };

@@ -10,7 +10,7 @@
 namespace shlc::test::differential {
 namespace {
 
-constexpr int kExpressionDepth = 3;
+constexpr int kExpressionDepth = 2;
 
 }  // namespace
 
@@ -27,6 +27,7 @@ Node* Generator::declaration(const Variable* variable, Node* initializer) {
 
 Node* Generator::initializer(const Type* type, int depth) {
   if (!type->isComposite() || (depth > 0 && chance(30))) return converted(type, depth);
+  if (type->count > 8) return program_.addZero(type);
   Node* list = make(Node::Construct, type, "{$,}");
   for (uint32_t i = 0; i < type->count; ++i) {
     const Type* part = type->part(i);
@@ -72,24 +73,36 @@ Node* Generator::digest(Node* value) {
         word);
   }
   Node* total = digest(part(value, 0));
-  for (uint32_t i = 1; i < type->count; ++i) {
+  for (uint32_t i = 1; i < type->count; i += 1 + type->count / 8) {
     total = operation("+", word, {operation("*", word, {total, literal(word, 31)}), digest(part(value, i))});
   }
   return total;
 }
 
-// Adds to a word of the log that nothing else writes. Does not count towards the size.
+// Does not count towards the size.
 void Generator::observe(Node* value) {
   const Type* word = program_.uintType;
   const size_t start = size();
-  Node* amount = operation("+", word, {digest(value), literal(word, 1)});
-  appendExpression(make(Node::Update, word, "$0 += $1", {part(name(log_), observations_++), amount}, "+"));
+  Node* shifted = operation("*", word, {name(trail_), literal(word, 33)});
+  Node* mixed = operation("+", word, {operation("^", word, {digest(value), shifted}), literal(word, 1)});
+  appendExpression(make(Node::Assign, word, "$0 = $1", {name(trail_), mixed}));
+  if (chance(20)) report();
   sizeLimit_ += size() - start;
+}
+
+void Generator::report() {
+  appendExpression(make(Node::Assign, program_.uintType, "$0 = $1", {part(name(log_), reports_++), name(trail_)}));
 }
 
 Node* Generator::functionBody(int statements) {
   Node* body = context_.block = program_.addBlock();
   const size_t globals = context_.isSealed ? context_.scope.size() : globals_.size();
+  // An input keeps the compiler from working everything out beforehand.
+  if (!context_.isSealed && (context_.function->name == "main" || chance(30))) {
+    const Type* type = chance(50) ? program_.intType : program_.uintType;
+    const Variable* input = context_.scope.emplace_back(program_.add(Variable{freshName("v"), type}));
+    append(declaration(input, convert(part(name(inputs_), below(8)), type)));
+  }
   for (; statements > 0 && hasRoom(); --statements) statement(context_.isSealed ? 1 : 3);
   for (size_t i = globals; !context_.isSealed && i < context_.scope.size(); ++i) {
     if (chance(context_.function->name == "main" ? 80 : 30)) observe(name(context_.scope[i]));
@@ -103,10 +116,10 @@ Node* Generator::block(int depth, bool endsCase) {
   const Context outer = context_;
   Node* node = context_.block = program_.addBlock();
   for (uint32_t n = 1 + below(3); n > 0 && hasRoom(); --n) statement(depth);
-  if (!context_.isSealed && chance(50)) observe(name(context_.scope.back()));
+  if (!context_.isSealed && !context_.scope.empty() && chance(50)) observe(name(context_.scope.back()));
   if (endsCase) {
     append(make(Node::Break, nullptr, "break;"));
-  } else if (chance(20)) {
+  } else if (chance(context_.canBreak ? 30 : context_.function->name == "main" ? 5 : 20)) {
     append(jump());
   }
   context_ = outer;
@@ -146,7 +159,8 @@ void Generator::statement(int depth) {
   }
   if (isOpen && chance(15))
     return observe(expression(chance(50) ? program_.intType : program_.uintType, kExpressionDepth));
-  appendExpression(assignment(anyType(), kExpressionDepth));
+  const Type* type = anyType();
+  appendExpression(assignment(type, chance(50) ? kExpressionDepth : kExpressionDepth + 1));
 }
 
 Node* Generator::returnStatement() {
@@ -158,8 +172,9 @@ Node* Generator::returnStatement() {
 Node* Generator::jump() {
   if (context_.inLoop && chance(40)) return make(Node::Continue, nullptr, "continue;");
   if (context_.canBreak && chance(60)) return make(Node::Break, nullptr, "break;");
-  if (!context_.isSealed && chance(10)) return make(Node::Trap, nullptr, "trap;");
-  return returnStatement();
+  const bool traps = !context_.isSealed && chance(10);
+  if (traps || context_.function->name == "main") report();
+  return traps ? make(Node::Trap, nullptr, "trap;") : returnStatement();
 }
 
 // The counter is out of the body's reach, so the loop ends; it may wrap on the way.

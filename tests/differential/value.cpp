@@ -147,6 +147,21 @@ std::vector<Value*> leaves(Value& whole) {
   return all;
 }
 
+std::vector<Value*> leavesInMemory(Value& whole) {
+  if (whole.parts.empty()) return {&whole};
+  std::vector<Value*> all;
+  if (whole.type->kind == Type::Matrix) {
+    for (uint32_t column = 0; column < whole.type->element->count; ++column) {
+      for (Value& row : whole.parts) all.push_back(&row.parts[column]);
+    }
+    return all;
+  }
+  for (Value& part : whole.parts) {
+    for (Value* leaf : leavesInMemory(part)) all.push_back(leaf);
+  }
+  return all;
+}
+
 void overwrite(Value& old, const Value& fresh) {
   if (old.parts.empty()) {
     old = fresh;

@@ -21,6 +21,8 @@ Value zero(const Type* type);
 Value scalar(const Type* type, uint64_t bits);
 // The scalars and references inside, in order.
 std::vector<Value*> leaves(Value& whole);
+// The same as a buffer holds them, with matrices by column.
+std::vector<Value*> leavesInMemory(Value& whole);
 // Writes over a value without moving its parts, which pointers may point to.
 void overwrite(Value& old, const Value& fresh);
 
