@@ -45,10 +45,9 @@ std::string directives(Program& program, Bounds bounds) {
 }
 
 Failure refusal(const Result& result) {
-  const std::vector<shlc_diagnostic> diagnostics = result.diagnostics();
-  std::string kind = diagnostics.at(0).message;
-  std::erase_if(kind, [](char letter) { return letter >= '0' && letter <= '9'; });
-  return {kind.substr(0, kind.find('\n')), std::string(result.log())};
+  Failure failure{"", std::string(result.log())};
+  for (const shlc_diagnostic& diagnostic : result.diagnostics()) failure.kind += diagnostic.name;
+  return failure;
 }
 
 Failure check(Program& program, Bounds bounds) {
@@ -88,7 +87,13 @@ void test(uint64_t seed, Program& program, Bounds bounds) {
   }
   FAIL_CHECK(path << ": " << failure.details);
   if (std::getenv("SHLC_REDUCE") == nullptr) return;
-  reduce(program, [&] { return isSpecified(program, bounds) && check(program, bounds).kind == failure.kind; });
+  reduce(program, [&] {
+    try {
+      return check(program, bounds).kind == failure.kind;
+    } catch (const Unspecified&) {
+      return false;
+    }
+  });
   save();
 }
 

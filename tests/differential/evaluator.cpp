@@ -226,7 +226,12 @@ class Evaluator {
         }
         return apply(node->operation, type, evaluateAll(operands));
       case Node::Conditional: return evaluate(operands[evaluate(operands[0]).bits != 0 ? 1 : 2]);
-      case Node::Assign: return assign(operands[0], evaluate(operands[1]));
+      case Node::Assign: {
+        Value value = evaluate(operands[1]);
+        store(locate(operands[0]), value);
+        return value;
+      }
+      case Node::StoreWords: return storeWords(node);
       case Node::Update:
       case Node::PostUpdate: return update(node);
       case Node::Atomic: return atomic(node);
@@ -247,14 +252,11 @@ class Evaluator {
     return {type, 1, {}, cell};
   }
 
-  Value assign(const Node* target, Value value) {
-    if (target->kind == Node::Words) {
-      const std::vector<Value*> sources = leaves(value);
-      for (size_t next = 0; const Place& word : words(target)) store(word, *sources[next++]);
-    } else {
-      store(locate(target), value);
-    }
-    return value;
+  Value storeWords(const Node* node) {
+    const std::vector<Place> places = words(node->operands[0]);
+    Value value = evaluate(node->operands[1]);
+    for (size_t next = 0; const Value* word : leaves(value)) store(places[next++], *word);
+    return {};
   }
 
   Value update(const Node* node) {

@@ -67,6 +67,7 @@ struct Node {
     Assign,       // place, value
     Update,       // place, value if any
     PostUpdate,   // place
+    StoreWords,   // words, value
     Atomic,       // place, values..., place for the old value
     Call,         // arguments
 

@@ -150,12 +150,9 @@ void Generator::statement(int depth) {
     const Type* type = count == 1 ? program_.uintType : program_.vector(program_.uintType, count);
     Node* place = words(type, 2);
     place->pattern = "$1";
-    // As a call it has its offset evaluated first, and as an assignment last.
-    context_.isQuiet = true;
-    Node* value = expression(type, 2);
-    context_.isQuiet = false;
     const std::string width = count == 1 ? "" : std::to_string(count);
-    return appendExpression(make(Node::Assign, type, "Bytes.Store" + width + "($,)", {place, value}));
+    return appendExpression(
+        make(Node::StoreWords, program_.voidType, "Bytes.Store" + width + "($,)", {place, expression(type, 2)}));
   }
   if (isOpen && chance(15))
     return observe(expression(chance(50) ? program_.intType : program_.uintType, kExpressionDepth));
