@@ -17,7 +17,7 @@ namespace {
 using Id = uint32_t;
 constexpr size_t kHeaderWords = 5;
 constexpr size_t kBoundWord = 3;
-constexpr int kMostOfKind = 16;  // For each module: some repeat one check hundreds of times.
+constexpr int kMostOfKind = 6;  // For each module: some repeat one check hundreds of times.
 
 struct Inst {
   spv::Op op = spv::OpNop;
@@ -42,7 +42,7 @@ struct Inst {
 class Mutator {
  public:
   Mutator(std::span<const uint32_t> words, const std::function<void(const Mutant&)>& visit)
-      : header_(words.first(kHeaderWords)), visit_(visit) {
+      : header_(words.first(kHeaderWords)), visit_(visit), definitions_(words[kBoundWord]) {
     Id function = 0;
     for (size_t at = kHeaderWords; at < words.size();) {
       Inst inst{spv::Op(words[at] & spv::OpCodeMask)};
@@ -315,7 +315,7 @@ class Mutator {
   std::span<const uint32_t> header_;
   const std::function<void(const Mutant&)>& visit_;
   std::vector<Inst> code_;
-  std::map<Id, size_t> definitions_;
+  std::vector<size_t> definitions_;  // By id: an index into code_.
   std::map<std::string_view, int> counts_;
   std::set<std::tuple<const Inst*, spv::Op, std::vector<uint32_t>>> made_;
 };
