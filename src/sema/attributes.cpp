@@ -111,7 +111,9 @@ void Checker::applyAttribute(SyntaxId attribute, Attributes& attributes) {
   } else if (is("image_format")) {
     attributes.imageFormat = text();
   } else if (isVulkan && syntax_.text(attribute).starts_with("shader_record_")) {
-    attributes.shaderRecord = attribute;
+    deferUnsupported(attribute, "ray tracing shaders");
+  } else if (isVulkan && syntax_.text(attribute).starts_with("ext_")) {
+    deferUnsupported(attribute, "inline SPIR-V");
   } else if (!isIgnored(syntax_.text(attribute))) {
     if (isVulkan) {
       error(attribute, {"unsupported-attribute", "'vk::{}' is not supported"}, syntax_.name(attribute));

@@ -122,6 +122,7 @@ NodeId Checker::callBest(const CallSite& call, const Found& overloads, NodeId ob
 
 NodeId Checker::finishCall(const CallSite& call, const Candidate& chosen, NodeId object) {
   const Function& function = program_.functions[chosen.function];
+  if (inheritUnsupported(function.syntax)) return errorNode_;
   NodeList arguments;
   if (function.self != TypeId::None) arguments.push(passObject(object, chosen, call.at));
   for (uint32_t i = 0; i < function.parameters.count; ++i) {
@@ -138,15 +139,12 @@ NodeId Checker::finishCall(const CallSite& call, const Candidate& chosen, NodeId
 
 // A default argument is checked at each call that needs it, in the scope of the function.
 NodeId Checker::defaultValue(const Function& function, const Parameter& parameter, SyntaxId at) {
-  const Nested nested(*this, at, 4);
   const bool isCopied = function.origin != FunctionId::None && !function.isTemplate;
-  const ScopeId scope = std::exchange(context_.scope, function.scope);
-  const uint32_t firstBinding = std::exchange(context_.firstBinding, uint32_t(bindings_.size()));
+  const InScope there(*this, function.scope, at);
   TypeId type = parameter.type;
   const bool isList = syntax_[parameter.fallback].kind == SyntaxKind::Braces;
   NodeId value = isList ? initializer(parameter.fallback, type) : expression(parameter.fallback);
-  context_.scope = scope;
-  context_.firstBinding = firstBinding;
+
   if (isCopied) value = copyNode(value, bindingsFor(program_.functions[function.origin].generics, function.arguments));
   return value;
 }

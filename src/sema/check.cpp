@@ -19,6 +19,8 @@ Checker::Checker(Program& program, const LanguageOptions& options, Diagnostics& 
       errorNode_(program.nodes.add({NodeKind::Error, {}, TypeId::Error, SyntaxId::None, 0, {}})),
       firstGlobal_(program.globals.nextId()) {
   program.nameFacts.resize(std::max<size_t>(syntax_.names.size(), size_t(TokenKind::CaretEqual) + 1));
+  program.nodes.reserveMore(syntax_.nodes.size());
+  program.nodeLists.reserveMore(syntax_.nodes.size());
   constexpr size_t kUsualCount = 32;
   bindings_.reserve(kUsualCount);
   locals_.reserve(kUsualCount);

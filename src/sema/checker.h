@@ -66,6 +66,7 @@ class Checker {
   // Where checking stands. Resolving a declaration on demand swaps it out.
   struct Context {
     ScopeId scope = ScopeId::File;
+    SyntaxId declaration = SyntaxId::None;
     uint32_t firstBinding = 0;       // Locals before it belong to some other function.
     TypeId generics = TypeId::None;  // The parameters whose protocols supply functions here.
     bool quiet = false;              // Only asking whether something would pass.
@@ -103,6 +104,21 @@ class Checker {
     Nested nested_;
     Checker& checker_;
     Context saved_;
+  };
+
+  // Looks names up in another scope for as long as it lives, for syntax that is checked anew wherever it is used.
+  class InScope {
+   public:
+    InScope(Checker& checker, ScopeId scope, SyntaxId at);
+    InScope(const InScope&) = delete;
+    InScope& operator=(const InScope&) = delete;
+    ~InScope();
+
+   private:
+    Nested nested_;
+    Context& context_;
+    ScopeId scope_;
+    uint32_t firstBinding_;
   };
 
   // The locals declared while it lives end with it.
@@ -309,6 +325,7 @@ class Checker {
 
   // unsupported.cpp
   bool deferIfUnsupported(SyntaxId name);
+  bool inheritUnsupported(SyntaxId declaration);
   NodeId deferUnsupported(SyntaxId at, std::string_view feature);
 
   // type_syntax.cpp

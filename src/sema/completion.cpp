@@ -31,15 +31,18 @@ bool Checker::completeStruct(TypeId structure, SyntaxId at) {
   Record& record = open(structure);
   const bool isRecursive = record.state == State::Resolving;
   const bool isDefined = record.declaration != StructId::None || record.isOpaque;
-  if (isDefined && !isRecursive) resolveFields(structure, record, at);
+  if (isDefined && record.state == State::Declared) resolveFields(structure, record, at);
   completing_.pop_back();
 
   if (isRecursive) {
     error(at, {"recursive-struct", "'{}' contains itself; a pointer to it may be held instead"}, structure);
   } else if (!isDefined) {
     reportUndefined(structure, at);
+  } else if (record.isBroken) {
+    inheritUnsupported(program_.structs[record.declaration].syntax);
+    refuse();
   }
-  return isDefined && !isRecursive;
+  return isDefined && !isRecursive && !record.isBroken;
 }
 
 TypeId Checker::reportUndefined(TypeId structure, SyntaxId at) {
@@ -78,7 +81,8 @@ bool Checker::checkElementType(TypeId resource, SyntaxId at) {
     if (!fits) error(at, {"bad-texel-type", "a texel must be a scalar or vector other than double, not '{}'"}, element);
     return fits;
   }
-  if (info.kind != ResourceClass::Block || types_.kind(element) == TypeKind::Struct) return true;
+  if (info.kind != ResourceClass::Block || types_.kind(element) == TypeKind::Struct)
+    return objectType(element, at) != TypeId::Error;
   error(at, {"bad-block-type", "{} holds a struct, not '{}'"}, info.name.view(), element);
   return false;
 }

@@ -52,7 +52,7 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
       countScalars({{value}}) >= types_[type].extent.scalars) {
     return make(NodeKind::Construct, type, at, {value});
   }
-  if (types_[type].traits.has(Trait::HoldsError) || types_[from].traits.has(Trait::HoldsError)) return refuse();
+
   return error(at, {"bad-cast", "cannot cast '{}' to '{}'"}, from, type);
 }
 

@@ -11,7 +11,8 @@ uint64_t scalarCost(Scalar from, Scalar to) {
   if (from == to) return kExact;
   if (isFloating(from) != isFloating(to) || from == Scalar::Bool || to == Scalar::Bool) {
     // Of several such candidates, the everyday types win.
-    const uint64_t unusual = to == Scalar::Int || to == Scalar::Float ? 0 : to == Scalar::Uint ? 1 : 2;
+    const bool isUsual = to == Scalar::Int || (to == Scalar::Float && from != Scalar::Bool);
+    const uint64_t unusual = isUsual ? 0 : to == Scalar::Uint ? 1 : to == Scalar::Float ? 2 : 3;
     return kChangeOfClass + (to == Scalar::Bool ? kNarrowing : unusual * kPromotion);
   }
   const auto steps = uint64_t(std::abs(int(to) - int(from)));

@@ -86,9 +86,9 @@ inline constexpr uint32_t kUnset = ~0U;
 // The annotations of a declaration that matter.
 struct Attributes {
   SyntaxId semantic = SyntaxId::None;
-  SyntaxId builtIn = SyntaxId::None;       // A String.
-  SyntaxId imageFormat = SyntaxId::None;   // A String.
-  SyntaxId shaderRecord = SyntaxId::None;  // The attribute.
+  SyntaxId builtIn = SyntaxId::None;      // A String.
+  SyntaxId imageFormat = SyntaxId::None;  // A String.
+
   uint32_t location = kUnset;
   uint32_t component = kUnset;
   uint32_t blendIndex = kUnset;
@@ -176,6 +176,7 @@ struct Record {
   Range<Field> fields = {};
   Range<Entity> members = {};  // Other than fields.
   bool isOpaque = false;       // Which declaration serves it depends on a generic parameter.
+  bool isBroken = false;       // A base or field was refused, so the type is never complete.
   State state = State::Declared;
 };
 

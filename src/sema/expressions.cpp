@@ -25,7 +25,7 @@ NodeId Checker::expression(SyntaxId at) {
     case SyntaxKind::Index: return subscript(at);
     case SyntaxKind::Cast: return castExpression(at);
     case SyntaxKind::SizeOf: return sizeOf(at);
-    case SyntaxKind::String: return deferUnsupported(at, "strings and debug output");
+    case SyntaxKind::String: return deferUnsupported(at, "strings, or debug output such as printf");
 
     case SyntaxKind::Error: return errorNode_;
     default: return reportNotAValue(at);
@@ -125,6 +125,7 @@ NodeId Checker::entityValue(const Found& found, SyntaxId at) {
     }
     case EntityKind::Enumerator: {
       resolveEnum(EnumId(found.id));
+      if (inheritUnsupported(program_.enums[EnumId(found.id)].syntax)) return errorNode_;
       const Entity resolved = findOwn(program_.enums[EnumId(found.id)].members, Key::value(syntax_.name(at)));
       if (resolved.kind == EntityKind::Constant) return copyAt(NodeId(resolved.id), at);
       reportCycle(at);
@@ -137,6 +138,9 @@ NodeId Checker::entityValue(const Found& found, SyntaxId at) {
 NodeId Checker::globalValue(GlobalId id, TypeId owner, SyntaxId at) {
   resolveGlobal(id);
   const Global& global = program_.globals[id];
+  if (inheritUnsupported(global.syntax)) return errorNode_;
+  if (global.kind == GlobalKind::Member && inheritUnsupported(program_.globals[global.buffer].syntax))
+    return errorNode_;
   if (global.isConstant) return copyAt(global.initializer, at);
   if (owner != TypeId::None && program_.scopes[global.scope].generics != TypeId::None) {
     // A generic struct's constant has no storage, since each instance has its own value.

@@ -12,12 +12,12 @@ void Checker::resolveFields(TypeId structure, Record& record, SyntaxId at) {
   record.state = State::Resolving;
   std::vector<Field> fields;
   if (const TypeId pattern = patternOf(structure); pattern != structure) {
-    if (complete(pattern, at)) {
-      const Bindings bindings = memberBindings(structure);
-      const auto shared = program_.fieldsOf(pattern);
-      fields.assign(shared.begin(), shared.end());
-      for (Field& field : fields) field.type = objectType(substitute(field.type, bindings, at), at);
-    }
+    const Elsewhere there(*this, record.scope, program_.structs[record.declaration].syntax);
+    record.isBroken |= !complete(pattern, at);
+    const Bindings bindings = memberBindings(structure);
+    const auto shared = program_.fieldsOf(pattern);
+    fields.assign(shared.begin(), shared.end());
+    for (Field& field : fields) field.type = objectType(substitute(field.type, bindings, at), at);
   } else if (record.declaration != StructId::None) {
     const SyntaxId declaration = program_.structs[record.declaration].syntax;
     const Elsewhere there(*this, record.scope, declaration);
@@ -29,8 +29,10 @@ void Checker::resolveFields(TypeId structure, Record& record, SyntaxId at) {
     for (const SyntaxId member : members) {
       if (isField(member)) fields.push_back(resolveField(member));
     }
+    record.isBroken |= context_.refused;
   }
-  layOutFields(structure, fields, at);
+  record.isBroken |= std::ranges::count(fields, TypeId::Error, &Field::type) != 0;
+  if (!record.isBroken) layOutFields(structure, fields, at);
   spendOn<Field>(at, fields.size());
   record.fields = program_.fields.add(fields);
   record.state = State::Resolved;
@@ -89,7 +91,7 @@ void Checker::layOutFields(TypeId structure, std::vector<Field>& fields, SyntaxI
     if (std::max(total.scalars, total.parts) > limits_.typeScalars.most) exceed(at, limits_.typeScalars);
     traits |= type.traits & kHeldTraits;
     if (field.bits != 0) traits |= Trait::HoldsBitField;
-    if (field.type == TypeId::Error) traits |= Trait::HoldsError;
+
     depth = std::max<uint32_t>(depth, type.depth);
   }
   total.bytes = roundUp(total.bytes, total.alignment);

@@ -204,9 +204,11 @@ void Checker::defineSpecialization(FunctionId id) {
 void Checker::checkBody(FunctionId id) {
   Function& function = program_.functions[id];
   if (!hasBody(function)) return;
-  const Elsewhere there(*this, function.scope, function.syntax);
+  const SyntaxId written = syntax_.function(function.syntax).body;
+  const Elsewhere there(*this, function.scope, written);
   const BlockScope scope(*this);
   const uint32_t firstNode = startBody(id);
+  inheritUnsupported(function.syntax);
   const uint32_t firstGlobal = program_.globals.size();
 
   if (function.self != TypeId::None) addLocal(NameId::None, objectType(function.self, function.syntax), {});
@@ -219,7 +221,6 @@ void Checker::checkBody(FunctionId id) {
   }
   complete(function.result, function.syntax);
 
-  const SyntaxId written = syntax_.function(function.syntax).body;
   const NodeId body = syntax_[written].kind == SyntaxKind::Block ? block(written) : errorNode_;
   if (context_.body.reachable && !failed(body) && function.result != TypeId::Void && function.result != TypeId::Error) {
     error(written, {"missing-return", "control can reach the end of '{}' without returning a value"}, function.key);

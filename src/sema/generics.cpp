@@ -132,9 +132,7 @@ TypeId Checker::defaultArgument(const Bindings& bindings, size_t position, Synta
   const GenericParameter parameter = genericParameter(bindings.parameters[position]);
   if (parameter.fallback == SyntaxId::None) return TypeId::None;
   Declaration earlier{at, parameter.scope, types_.list(std::span(bindings.parameters).first(position))};
-  const bool quiet = context_.quiet;
-  const Elsewhere there(*this, bindGenerics(earlier, types_.list(std::span(bindings.arguments).first(position))), at);
-  context_.quiet = quiet;
+  const InScope there(*this, bindGenerics(earlier, types_.list(std::span(bindings.arguments).first(position))), at);
   const TypeId argument = resolveGenericArgument(parameter.fallback);
   return argument == TypeId::Error ? argument : fitArgument(bindings.parameters[position], argument);
 }

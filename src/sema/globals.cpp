@@ -57,6 +57,11 @@ void Checker::resolveGlobal(GlobalId id) {
     global.attributes = resolveAttributes(parts.annotations);
     classifyGlobal(id, parts.initializer);
     if (global.definition != GlobalId::None) resolveGlobal(global.definition);
+    if (global.type == TypeId::Error && global.buffer != GlobalId::None) {
+      // The layout of the other members is then unknown.
+      context_.declaration = program_.globals[global.buffer].syntax;
+      inheritUnsupported(global.syntax);
+    }
   }
   global.state = State::Resolved;
 }
@@ -64,13 +69,7 @@ void Checker::resolveGlobal(GlobalId id) {
 void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   Global& global = program_.globals[id];
   const Attributes attributes = program_.attributes[global.attributes];
-  if (global.buffer != GlobalId::None) resolveGlobal(global.buffer);
-  for (const AttributesId each : {global.attributes, program_.globals[global.buffer].attributes}) {
-    if (const SyntaxId record = program_.attributes[each].shaderRecord; record != SyntaxId::None) {
-      global.type = typeOf(deferUnsupported(record, "ray tracing shaders"));
-      return;
-    }
-  }
+
   if (global.modifiers.has(Modifier::GroupShared)) return makeGroupShared(global, initializer);
   if (attributes.constantId != kUnset) {
     initializeGlobal(global, initializer);
@@ -136,7 +135,7 @@ void Checker::initializeGlobal(Global& global, SyntaxId written) {
     global.type = type;
     global.isConstant = global.modifiers.has(Modifier::Const) && isSettled(global.initializer);
   }
-  if (global.owner != FunctionId::None) return;
+  if (global.owner != FunctionId::None || failed(global.initializer)) return;
   global.uses = takeUses();
   global.effects = context_.body.effects;
   if (context_.generics != TypeId::None && (!global.modifiers.has(Modifier::Const) || written == SyntaxId::None)) {
@@ -157,7 +156,7 @@ void Checker::defineStaticMember(SyntaxId declaration) {
   if (global.kind != GlobalKind::Static || global.initializer != NodeId::None) {
     return reportRedefinition(declaration, member.position);
   }
-  const Elsewhere there(*this, global.definition != GlobalId::None ? context_.scope : scope, declaration);
+  const Elsewhere there(*this, global.definition != GlobalId::None ? context_.scope : scope, global.syntax);
   initializeGlobal(global, parts.initializer);
 }
 

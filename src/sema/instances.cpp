@@ -53,9 +53,10 @@ void Checker::copyBody(FunctionId id) {
   const Function& generic = program_.functions[instance.origin];
   if (generic.body == NodeId::None) return;
   const Bindings bindings = bindingsFor(generic.generics, instance.arguments);
-  const Elsewhere there(*this, instance.scope, instance.syntax);
+  const Elsewhere there(*this, instance.scope, SyntaxId::None);
   context_.generics = TypeId::None;
   const uint32_t firstNode = startBody(id);
+  inheritUnsupported(syntax_.function(generic.syntax).body);
   for (Local local : program_.locals[generic.locals]) {
     local.type = substitute(local.type, bindings, generic.syntax);
     locals_.push_back(local);
@@ -137,7 +138,7 @@ FunctionId Checker::copyCallee(FunctionId callee, const Bindings& bindings, Synt
     const TypeId arguments = substitute(function.arguments, bindings, at);
     if (arguments == TypeId::Error) return FunctionId::None;
     if ((bound = instantiate(origin, arguments, at)) == FunctionId::None) {
-      error(at, {"bad-instance", "the signature of '{}' does not hold for <{}>"}, origin, arguments);
+      error(at, {"no-matching-function", "the signature of '{}' does not hold for <{}>"}, origin, arguments);
       return bound;
     }
   }

@@ -226,10 +226,15 @@ NodeId Checker::callGetter(NodeId object, NameId name, NodeId index, SyntaxId at
   // The whole must need no conversion, or a setter could not write it back.
   const TypeId type = typeOf(object);
   const Function& getter = program_.functions[choice.best->function];
+  if (inheritUnsupported(getter.syntax)) return errorNode_;
   if (getter.parameters.count != call.arguments.size() || program_.parameters.at(getter.parameters, 0).type != type) {
     return isNumeric(type) && !isLiteral(object) ? NodeId::None : finishCall(call, *choice.best);
   }
   if (indexed && failed(index = convert(index, program_.parameters.at(getter.parameters, 1).type))) return index;
+  // Lowering may find that the getter only names an element, which is then indexed where it lies.
+  constexpr uint32_t kLargestMatrix = 16;
+  if (indexed && !node(index).flags.has(NodeFlag::Foldable) && types_[type].extent.scalars > kLargestMatrix)
+    mark(object, Access::Index);
   use(choice.best->function, at);
   return make(NodeKind::Accessor, getter.result, at, {object, index},
               program_.accessors.add({choice.best->function, FunctionId::None}));

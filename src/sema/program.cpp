@@ -28,7 +28,7 @@ std::optional<Stage> Program::markedStage(const Function& function) const {
 void Program::clear() {
   clearAll(syntax, types, members, nameFacts, namespaces, scopeLists, entityLists, typeLists, parameters, fields,
            functionLists, protocolLists, builtInProtocols, assertions, instances, overloads, nodeLists, constants,
-           locals, writes, uses, regions, accessors, unsupported);
+           locals, writes, uses, regions, accessors, unsupported, lacking);
   resetAll(scopes, functions, globals, structs, records, outerMembers, enums, typedefs, protocols, genericParameters,
            attributes, nodes);
   scopes.add({});

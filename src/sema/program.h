@@ -65,7 +65,8 @@ struct Program {
   Pool<Use> uses;
   Arena<RegionId, Region> regions;
   Arena<AccessorId, Accessor> accessors;
-  std::vector<Unsupported> unsupported;
+  std::vector<Unsupported> unsupported;  // What each function's body has or depends on.
+  FlatMap<Unsupported> lacking;          // By the syntax of a declaration or body: the first such thing in it.
 
   const Node& operator[](NodeId node) const { return nodes[node]; }
   std::span<const NodeId> children(NodeId node) const { return nodeLists[nodes[node].children]; }

@@ -258,7 +258,7 @@ NodeId Checker::applyRequirement(const Function& requirement, std::span<const No
 void Checker::buildWitness(FunctionId id) {
   Function& witness = program_.functions[id];
   const SyntaxId at = wanted_[instantiating_].at;
-  const Elsewhere there(*this, witness.scope, at);
+  const Elsewhere there(*this, witness.scope, SyntaxId::None);
   context_.generics = TypeId::None;
   context_.exact = true;
   const uint32_t firstNode = startBody(id);

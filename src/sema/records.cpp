@@ -197,12 +197,14 @@ void Checker::declareMembers(TypeId structure, Record& record) {
   if (types_[structure].first != TypeId::None) countInstance(types_[structure].first, declaration.syntax);
   TypeList bases;
   if (const TypeId pattern = patternOf(structure); pattern != structure) {
+    const Elsewhere there(*this, declaration.scope, declaration.syntax);
     const Record& shared = open(pattern);
     const Bindings bindings = memberBindings(structure);
     for (const TypeId base : TypeList(program_.typeLists[shared.bases])) {
       const TypeId instance = substitute(base, bindings, declaration.syntax);
       if (instance != TypeId::Error && complete(instance, declaration.syntax)) bases.push(instance);
     }
+    record.isBroken = bases.size() != shared.bases.count;
     record.scope = shared.scope;
     record.bases = program_.typeLists.add(bases);
     return;
@@ -220,6 +222,7 @@ void Checker::declareMembers(TypeId structure, Record& record) {
     }
   }
   record.bases = program_.typeLists.add(bases);
+  record.isBroken = bases.size() != syntax_.children(parts.bases).size();
   record.scope = makeScope(outer);
   program_.scopes[record.scope].structure = structure;
   if (types_[structure].first != TypeId::None) {

@@ -7,6 +7,7 @@ Checker::Elsewhere::Elsewhere(Checker& checker, ScopeId scope, SyntaxId at)
     : nested_(checker, at, 4), checker_(checker), saved_(checker.context_) {
   const Scope& there = checker.program_.scopes[scope];
   checker.context_ = {.scope = scope,
+                      .declaration = at,
                       .firstBinding = there.inFunction ? saved_.firstBinding : uint32_t(checker.bindings_.size()),
                       .generics = there.generics,
                       .body = {.firstUse = checker.uses_.size()}};
@@ -15,6 +16,17 @@ Checker::Elsewhere::Elsewhere(Checker& checker, ScopeId scope, SyntaxId at)
 Checker::Elsewhere::~Elsewhere() {
   checker_.uses_.resize(checker_.context_.body.firstUse);
   checker_.context_ = saved_;
+}
+
+Checker::InScope::InScope(Checker& checker, ScopeId scope, SyntaxId at)
+    : nested_(checker, at, 4),
+      context_(checker.context_),
+      scope_(std::exchange(context_.scope, scope)),
+      firstBinding_(std::exchange(context_.firstBinding, uint32_t(checker.bindings_.size()))) {}
+
+Checker::InScope::~InScope() {
+  context_.scope = scope_;
+  context_.firstBinding = firstBinding_;
 }
 
 Checker::BlockScope::BlockScope(Checker& checker)

@@ -110,7 +110,10 @@ WrittenType Checker::resolveNamedType(SyntaxId name, const Found& found,
     case EntityKind::Error: return {};
     case EntityKind::Struct: return {structType(StructId(found.id), name, given)};
     case EntityKind::Typedef: written = resolveTypedef(TypedefId(found.id), name, given); break;
-    case EntityKind::Enum: written = {withoutArguments(resolveEnum(EnumId(found.id)), name, given)}; break;
+    case EntityKind::Enum:
+      written = {withoutArguments(resolveEnum(EnumId(found.id)), name, given)};
+      if (inheritUnsupported(program_.enums[EnumId(found.id)].syntax)) return {};
+      break;
     case EntityKind::Type: {
       // Inside a generic struct its bare name is the struct itself.
       const auto type = TypeId(found.id);
@@ -210,7 +213,7 @@ void Checker::defineTypedef(TypedefId id) {
 WrittenType Checker::resolveTypedef(TypedefId id, SyntaxId at, std::span<const SyntaxId> arguments) {
   defineTypedef(id);
   const Typedef alias = program_.typedefs[id];
-  if (alias.state != State::Resolved) return {};
+  if (alias.state != State::Resolved || inheritUnsupported(alias.syntax)) return {};
   if (alias.generics == TypeId::None) return {withoutArguments(alias.type, at, arguments), alias.modifiers};
 
   const TypeId given = completeArguments(alias, at, arguments);
@@ -218,9 +221,7 @@ WrittenType Checker::resolveTypedef(TypedefId id, SyntaxId at, std::span<const S
   if (alias.type != TypeId::Error || !alias.isTemplate) {
     return {substitute(alias.type, bindingsFor(alias.generics, given), at), alias.modifiers};
   }
-  const bool quiet = context_.quiet;
-  const Elsewhere there(*this, bindGenerics(alias, given), at);
-  context_.quiet = quiet;
+  const InScope there(*this, bindGenerics(alias, given), at);
   return resolveWrittenType(syntax_.child(alias.syntax, 0));
 }
 

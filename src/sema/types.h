@@ -85,11 +85,10 @@ enum class Trait : uint8_t {
   HoldsPointer,  // Or an array reference.
   HoldsResource,
   HoldsBitField,
-  HoldsError,  // A field whose type was a mistake.
+
 };
 
-inline constexpr Flags<Trait> kHeldTraits{Trait::HoldsPointer, Trait::HoldsResource, Trait::HoldsBitField,
-                                          Trait::HoldsError};
+inline constexpr Flags<Trait> kHeldTraits{Trait::HoldsPointer, Trait::HoldsResource, Trait::HoldsBitField};
 
 // The size of a type. A reference is a pointer, an array reference or a resource.
 struct Extent {

@@ -15,7 +15,9 @@ void Checker::considerNames(Suggester& suggester, const Predicate& isVisible) {
 
 NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
   if (deferIfUnsupported(name)) return errorNode_;
-  if (context_.quiet) return refuse();
+  // The name may be a member of a base that was refused.
+  const TypeId self = program_.functions[context_.body.function].self;
+  if (context_.quiet || (self != TypeId::None && open(self).isBroken)) return refuse();
 
   TypeId structure = TypeId::None;
   const bool isQualified = syntax_[name].kind == SyntaxKind::Qualified;

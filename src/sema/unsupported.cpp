@@ -65,9 +65,19 @@ bool Checker::deferIfUnsupported(SyntaxId name) {
 }
 
 NodeId Checker::deferUnsupported(SyntaxId at, std::string_view feature) {
+  if (context_.quiet) return refuse();
   spendOn<Unsupported>(at);
-  if (!context_.quiet) program_.unsupported.push_back({at, context_.body.function, feature});
+  const Unsupported use{at, context_.body.function, feature};
+  if (use.function != FunctionId::None) program_.unsupported.push_back(use);
+  if (program_.lacking.find(indexOf(context_.declaration)) == nullptr)
+    program_.lacking.set(indexOf(context_.declaration), use);
   return refuse();
+}
+
+// What uses a declaration lacks the feature that it does. Says whether there is one.
+bool Checker::inheritUnsupported(SyntaxId declaration) {
+  const Unsupported* use = declaration == SyntaxId::None ? nullptr : program_.lacking.find(indexOf(declaration));
+  return use != nullptr && failed(deferUnsupported(use->at, use->feature));
 }
 
 }  // namespace shlc::sema

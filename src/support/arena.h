@@ -27,6 +27,7 @@ class Arena {
   Id nextId() const { return Id(items_.size()); }
   uint32_t size() const { return uint32_t(items_.size()); }
   void assign(size_t count, const T& item) { items_.assign(count, item); }
+  void reserveMore(size_t count) { items_.reserve(items_.size() + count); }
   void resize(size_t count, const T& item = {}) { items_.resize(count, item); }
   void clear() { items_.clear(); }
   auto begin() { return items_.begin(); }
@@ -62,6 +63,7 @@ class Pool {
   Range<T> add(std::initializer_list<T> items) { return add(std::span(items.begin(), items.size())); }
   std::span<T> operator[](Range<T> range) { return {items_.data() + range.first, range.count}; }
   std::span<const T> operator[](Range<T> range) const { return {items_.data() + range.first, range.count}; }
+  void reserveMore(size_t count) { items_.reserve(items_.size() + count); }
   T at(Range<T> range, size_t index) const { return items_[range.first + index]; }
   uint32_t size() const { return uint32_t(items_.size()); }
   void clear() { items_.clear(); }
