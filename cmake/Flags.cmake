@@ -14,6 +14,10 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+# GCC 12 sees overlapping copies in `"text" + std::string` (GCC bug 105329).
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)
+endif()
 # Keeps fmt::format in <fmt/core.h>, which in older versions of fmt is much lighter than <fmt/format.h>.
 add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
 if(SHLC_WERROR)

@@ -1,6 +1,5 @@
 // Calls of intrinsics and of resources' methods.
 #include "ir/checks.h"
-#include "ir/queries.h"
 #include "lower/arithmetic.h"
 #include "lower/lowerer.h"
 
@@ -64,14 +63,12 @@ Datum Lowerer::uniformLoad(NodeId node) {
   const Place from = place(program_.child(node, 0), Intent::Write);
   b_.setOrigin(program_[node].syntax);
   barrier(Intrinsic::GroupSync);
-  const ir::Module& module = b_.module();
-  const uint32_t first = module.insts.size();
+  const Setting outside = m_.stops.setting();
+  Setting between = outside;
+  between.isBetweenBarriers = true;
+  m_.stops.setSetting(between);
   const Datum result = load(from);
-  for (uint32_t i = first; i < module.insts.size(); ++i) {
-    const ir::Global* global =
-        module[Value(i)].op == Op::Load ? ir::globalOf(module, module.operand(Value(i), 0)) : nullptr;
-    if (global != nullptr && global->storage == ir::Storage::Group) b_.flagged(Value(i), ir::InstFlag::Uniform);
-  }
+  m_.stops.setSetting(outside);
   barrier(Intrinsic::GroupSync);
   return result;
 }

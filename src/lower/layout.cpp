@@ -1,7 +1,7 @@
 #include "lower/layout.h"
 
 #include <algorithm>
-#include <vector>
+#include <bit>
 
 namespace shlc::lower {
 namespace {
@@ -10,6 +10,9 @@ constexpr uint32_t kRegister = 16;
 constexpr Limit kBufferBytes{1U << 30, "bytes in a buffer's type"};
 
 uint64_t roundUp(uint64_t bytes, uint32_t alignment) { return (bytes + alignment - 1) / alignment * alignment; }
+
+// For a whole that holds the part at this offset.
+uint16_t straddlesAt(uint16_t straddles, uint64_t offset) { return std::rotr(straddles, int(offset % kRegister)); }
 
 struct Span {
   uint64_t begin, end;
@@ -72,14 +75,19 @@ Layouts::Shape Layouts::lay(TypeId type, Use use, bool rowMajor) {
 
 Layouts::Shape Layouts::layLine(Scalar scalar, uint32_t count, Use use) const {
   const uint32_t bytes = bitWidth(scalar) / 8;
-  return {ir::vectorType(scalar == Scalar::Bool ? Scalar::Uint : representation(scalar), count),
-          uint64_t(bytes) * count, bytes * (rulesFor(use).packsVectors ? 1 : std::bit_ceil(count))};
+  const Rules rules = rulesFor(use);
+  const uint32_t size = bytes * count;
+  const auto straddles = uint16_t(rules.relaxesVectors ? ~0U << (kRegister + 1 - std::min(size, kRegister)) : 0);
+  return {ir::vectorType(scalar == Scalar::Bool ? Scalar::Uint : representation(scalar), count), size,
+          bytes * (rules.packsVectors ? 1 : std::bit_ceil(count)), 0, straddles};
 }
 
 Layouts::Shape Layouts::layMatrix(sema::Numeric matrix, Use use, bool rowMajor) {
   const Shape line = layLine(matrix.scalar, rowMajor ? matrix.columns : matrix.rows, use);
   Shape shape = layArray(line, rowMajor ? matrix.rows : matrix.columns, use);
-  if (!isFloating(matrix.scalar) || !matrix.isFullMatrix()) return shape;
+  // Nothing may lie in the padding after the last row of a matrix, but it may after an array's last element.
+  const bool hasTail = rowMajor && shape.size % shape.alignment != 0;
+  if (!isFloating(matrix.scalar) || !matrix.isFullMatrix() || hasTail) return shape;
   shape.matrixStride = b_.types()[shape.type].stride;
   shape.type = b_.types().matrix(ir::vectorType(representation(matrix.scalar), matrix.columns), matrix.rows);
   return shape;
@@ -88,17 +96,23 @@ Layouts::Shape Layouts::layMatrix(sema::Numeric matrix, Use use, bool rowMajor) 
 Layouts::Shape Layouts::layArray(Shape element, uint32_t count, Use use) {
   const Rules rules = rulesFor(use);
   const uint32_t alignment = std::max(element.alignment, rules.padsToRegisters ? kRegister : 1);
-  const uint64_t stride = roundUp(std::max<uint64_t>(element.size, 1), alignment);
+  uint64_t stride = roundUp(std::max<uint64_t>(element.size, 1), alignment);
+  uint16_t straddles = 0;
+  for (uint32_t i = 0; i < std::min(count, kRegister); ++i) straddles |= straddlesAt(element.straddles, stride * i);
+  if ((straddles & 1) != 0) {
+    stride = roundUp(stride, kRegister);
+    straddles = element.straddles;
+  }
   const uint64_t size = rules.packsTails ? stride * (count - 1) + element.size : stride * count;
   b_.enforce(kBufferBytes, size);
-  return {b_.types().array(element.type, count, uint32_t(stride)), size, alignment, element.matrixStride};
+  return {b_.types().array(element.type, count, uint32_t(stride)), size, alignment, element.matrixStride, straddles};
 }
 
 uint64_t Layouts::nextOffset(const Shape& member, uint64_t end, Use use) const {
-  if (!ir::isVector(member.type) || !rulesFor(use).relaxesVectors) return roundUp(end, member.alignment);
-  const auto scalarBytes = uint32_t(member.size / ir::sizeOf(member.type));
-  const uint64_t offset = roundUp(end, scalarBytes <= 4 ? scalarBytes : member.alignment);
-  return offset % kRegister + member.size > kRegister ? roundUp(offset, kRegister) : offset;
+  const bool isRelaxed =
+      ir::isVector(member.type) && rulesFor(use).relaxesVectors && bitWidth(ir::scalarOf(member.type)) <= 32;
+  const uint64_t offset = roundUp(end, isRelaxed ? bitWidth(ir::scalarOf(member.type)) / 8 : member.alignment);
+  return (straddlesAt(member.straddles, offset) & 1) != 0 ? roundUp(offset, kRegister) : offset;
 }
 
 Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameId name) {
@@ -122,6 +136,7 @@ Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameI
     spans.push({offset, offset + member.size, &field});
     whole.size = std::max(whole.size, offset + member.size);
     whole.alignment = std::max(whole.alignment, member.alignment);
+    whole.straddles |= straddlesAt(member.straddles, offset);
     b_.enforce(kBufferBytes, whole.size);
   }
   if (isPlaced) checkOverlaps(context_, spans);

@@ -29,6 +29,7 @@ class Layouts {
     uint64_t size;
     uint32_t alignment;
     uint32_t matrixStride = 0;
+    uint16_t straddles = 0;  // A bit for each start within 16 bytes that would make a vector in it straddle them.
   };
 
   Rules rulesFor(Use use) const;

@@ -169,8 +169,8 @@ Value Memory::bufferLength(const Location& location) {
   return b_.compute(Op::ArrayLength, ir::kUint, {addressOfResource(location, roots_[location.root].variable)});
 }
 
-// Where the location does not exist, this is an address in the buffer's first element.
-Value Memory::addressOf(const Location& location, Value exists) {
+// Where the location does not exist, this leads into the buffer's first element.
+ir::Operands Memory::pathTo(const Location& location, Value exists) {
   indices_.clear();
   for (StepId id = location.path; id != StepId::None; id = steps_[id].previous) {
     const Step each = steps_[id];
@@ -181,7 +181,7 @@ Value Memory::addressOf(const Location& location, Value exists) {
   if (location.descriptor != Value::None) indices_.push_back(b_.withoutCast(location.descriptor));
   indices_.push_back(roots_[location.root].variable);
   std::ranges::reverse(indices_);
-  return b_.address(location.stored, std::span<const Value>(indices_));
+  return std::span<const Value>(indices_);
 }
 
 // The condition that a load or store must heed.
@@ -202,7 +202,10 @@ Datum Memory::load(const Location& location) { return {loadParts(location, exist
 Value Memory::loadParts(const Location& location, Value exists) {
   const ir::TypeId type = data_.irType(location.type);
   if (isAccessedWhole(location)) {
-    const Value value = b_.orZero(exists, b_.load(addressOf(location, exists)));
+    const Value loaded = b_.load(addressOf(location, exists));
+    if (stops_.setting().isBetweenBarriers && roots_[location.root].storage == ir::Storage::Group)
+      b_.flagged(loaded, ir::InstFlag::Uniform);
+    const Value value = b_.orZero(exists, loaded);
     return type == location.stored ? value : ir::convertScalars(b_, value, Scalar::Bool);
   }
   ir::ValueList parts;
@@ -249,8 +252,11 @@ void Memory::storeParts(const Location& location, Value value) {
 Value Memory::atomic(const Location& location, AtomicOperation operation) {
   const Value exists = b_.both(location.notNull, location.inBuffer);
   stops_.require(exists);
-  return b_.when(b_.both(exists, stops_.mayWrite()), b_.typeOf(operation.value),
-                 [&] { return atomic(addressOf(location, b_.boolean(true)), operation); });
+  return b_.when(b_.both(exists, stops_.mayWrite()), b_.typeOf(operation.value), [&] {
+    // An equal address from before the check may have been left to the device.
+    const ir::Operands path = pathTo(location, b_.boolean(true));
+    return atomic(path.size() == 1 ? path[0] : b_.emit(Op::Address, location.stored, path), operation);
+  });
 }
 
 // The operands may be of another type than the memory, and are then taken for their bits.

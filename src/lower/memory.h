@@ -80,7 +80,10 @@ class Memory {
   Location step(Location location, StepKind kind, Value index, uint32_t count);
   Location elementAt(Location whole, Value index);
   std::pair<Value, Value> splitIndex(Value linear, uint32_t count);
-  Value addressOf(const Location& location, Value exists);
+  ir::Operands pathTo(const Location& location, Value exists);
+  Value addressOf(const Location& location, Value exists) {
+    return b_.address(location.stored, pathTo(location, exists));
+  }
   Value existence(const Location& location);
   bool isLaidOut(const Location& location) const { return roots_[location.root].storage > ir::Storage::Group; }
   bool isAccessedWhole(const Location& location) const;

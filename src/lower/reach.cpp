@@ -83,11 +83,13 @@ class Walker {
     if (function.generics != TypeId::None) {
       return context_.error(function.syntax, {"generic-entry-point", "an entry point cannot be generic"});
     }
-    entry.effects = function.effects;
+
     visit({entry.function, GlobalId::None, function.syntax});
     // An initializer with an effect runs whether or not its variable is used.
     for (uint32_t id = 1; id < program_.globals.size(); ++id) {
-      const Effects effects = program_.globals[GlobalId(id)].effects;
+      const sema::Global& global = program_.globals[GlobalId(id)];
+      Effects effects = global.effects;
+      for (const sema::Use& use : program_.uses[global.uses]) effects |= program_.functions[use.function].effects;
       if (effects.has({Effect::Write, Effect::Trap, Effect::Discard}))
         visit({FunctionId::None, GlobalId(id), SyntaxId::None});
     }
@@ -135,6 +137,7 @@ class Walker {
   void visitFunction(const sema::Use& use) {
     if (std::exchange(functions_[indexOf(use.function)], visitor_) == visitor_) return;
     const sema::Function& function = program_.functions[use.function];
+    entry_->effects |= function.effects;
     pending_.push_back(function.uses);
     requireSound(function.result != TypeId::Error);
     for (const sema::Local& local : program_.locals[function.locals]) requireSound(local.type != TypeId::Error);

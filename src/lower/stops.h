@@ -7,15 +7,17 @@
 
 namespace shlc::lower {
 
-// What the code of a function depends on in the entry point that calls it.
+// What the code of a function depends on in the code that calls it.
 struct Setting {
   Stage stage = Stage::Compute;
   bool mayTrap = false;
   bool defersDiscard = false;
-  uint32_t groupSize = 0;  // Only if it may trap.
+  uint32_t groupSize = 0;          // Only if it may trap.
+  bool isBetweenBarriers = false;  // Within GroupUniformLoad.
 
   uint32_t bits() const {
-    return groupSize << 4 | uint32_t(stage) << 2 | uint32_t(mayTrap) << 1 | uint32_t(defersDiscard);
+    return groupSize << 5 | uint32_t(isBetweenBarriers) << 4 | uint32_t(stage) << 2 | uint32_t(mayTrap) << 1 |
+           uint32_t(defersDiscard);
   }
 };
 
