@@ -74,7 +74,10 @@ void Pipeline::generate(const sema::Program& program, Output& output) {
   }
   emit(program, output);
   if (diagnostics_.failed()) return;
-  if (options_->validate) validateSpirv(output);
+  if (options_->validate) {
+    validateSpirv(output);
+    verifySafety(output);
+  }
   if (options_->reflect) {
     const reflect::Emitted emitted{output.words, output.target, options_->code, options_->webGpu};
     output.reflection = reflect::reflect(module_, program.syntax.names, emitted, diagnostics_);
@@ -223,6 +226,12 @@ void Pipeline::validateSpirv(const Output& output) {
   if (!SHLC_SPIRV_TOOLS) return;
   if (const auto objection = tools_.validate(output.words, output.target, options_->code.layout)) {
     throw std::logic_error("spirv-val refuses the output: " + *objection);
+  }
+}
+
+void Pipeline::verifySafety(const Output& output) const {
+  if (const auto refusal = verify::verify(output.words, {.robustResources = options_->code.robustResources})) {
+    throw std::logic_error("the safety verifier refuses the output: " + refusal->message);
   }
 }
 

@@ -44,6 +44,7 @@ class Pipeline {
   void checkUniformity(const sema::Program& program);
   void emit(const sema::Program& program, Output& output);
   void validateSpirv(const Output& output);
+  void verifySafety(const Output& output) const;
 
   // The sources checked so far.
   const sema::Program& program() const { return work_.program; }

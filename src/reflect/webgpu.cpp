@@ -57,7 +57,7 @@ class Fitter {
     for (size_t i = 0; i < module_.entryPoints.size(); ++i)
       checkEntryPoint(module_.entryPoints[i], usage.entryPoints[i]);
     for (const ir::Function& function : module_.functions) {
-      for (const ir::Value value : module_.code[function.body]) checkInstruction(value);
+      for (const ir::Value value : module_.code[function.body]) fitInstruction(value);
     }
   }
 
@@ -153,10 +153,19 @@ class Fitter {
     if (entry.modes.has({ir::Mode::EarlyFragmentTests, ir::Mode::PostDepthCoverage})) lacks("[earlydepthstencil]");
     if (entry.modes.has({ir::Mode::DepthGreater, ir::Mode::DepthLess})) lacks("conservative depth");
 
+    std::set<uint32_t> ids;
+    for (const ir::Value constant : usage.specConstants) {
+      if (!ids.insert(module_.specConstants[module_[constant].immediate].id).second)
+        lacks("constants that share an id");
+    }
+
+    bool hasPosition = false;
     std::map<uint64_t, NameId> holders;
     for (uint32_t i = 0; i < module_.globals.size(); ++i) {
       const ir::Global& global = module_.globals[ir::GlobalId(i)];
-      if (usage.globals[ir::GlobalId(i)].empty() || !ir::hasBinding(global.storage)) continue;
+      if (usage.globals[ir::GlobalId(i)].empty()) continue;
+      hasPosition |= global.builtIn == BuiltIn::Position;
+      if (!ir::hasBinding(global.storage)) continue;
       place_ = global.origin;
       const auto [holder, isFirst] = holders.emplace(pairKey(global.set, global.binding), global.name);
       if (!isFirst) {
@@ -165,9 +174,11 @@ class Fitter {
       }
       if (entry.stage == Stage::Vertex && isWritable(types_, global)) lacks("writable resources in a vertex shader");
     }
+    place_ = SyntaxId::None;
+    if (entry.stage == Stage::Vertex && !hasPosition) lacks("vertex shaders without SV_Position");
   }
 
-  void checkInstruction(ir::Value value) {
+  void fitInstruction(ir::Value value) {
     const ir::Inst& inst = module_[value];
     const std::span<const ir::Value> operands = module_.operands(value);
     place_ = module_.origins[value];
@@ -177,6 +188,14 @@ class Fitter {
     }
     if (ir::cooperationOf(inst.op) == ir::Cooperation::Wave) return lacks("wave or quad operations");
     switch (inst.op) {
+      case Op::And:
+      case Op::Or:
+      case Op::Normalize: return respell(value);
+      case Op::Reflect:
+      case Op::Refract:
+      case Op::FaceForward:
+        if (ir::isScalar(inst.type)) lacks("reflect, refract or faceforward on scalars");
+        return;
       case Op::Texel: return lacks("atomics on textures");
       case Op::QueryLevel: return lacks("CalculateLevelOfDetail");
       case Op::Demote: return lacks("SPIR-V's demotion to a helper invocation");
@@ -186,6 +205,20 @@ class Fitter {
       case Op::Sample:
       case Op::Gather: return checkSample(ir::sampleExtrasOf(inst), operands);
       default: return;
+    }
+  }
+
+  // WGSL normalizes only vectors, and its logical operators take only scalars.
+  void respell(ir::Value value) {
+    ir::Inst& inst = module_.insts[value];
+    if (inst.op == Op::Normalize) {
+      if (ir::isScalar(inst.type)) inst.op = Op::SameTypeSign;
+    } else if (ir::isVector(inst.type) && ir::scalarOf(inst.type) == Scalar::Bool) {
+      const ir::Value left = module_.operand(value, 0);
+      const ir::Value right = module_.operand(value, 1);
+      const bool isAnd = inst.op == Op::And;
+      inst.op = Op::Select;
+      inst.operands = module_.operandLists.add({left, isAnd ? right : left, isAnd ? left : right});
     }
   }
 

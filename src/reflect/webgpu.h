@@ -7,7 +7,8 @@
 
 namespace shlc::reflect {
 
-// Reports the first use of each thing beyond that, and narrows each storage texture's access to what is used.
+// Reports the first use of each thing beyond that. Narrows each storage texture's access to what is used, and respells
+// the few operations that WGSL has only in another form.
 void fitToWebGpu(ir::Module& module, const SyntaxTree& syntax, Diagnostics& diagnostics);
 
 }  // namespace shlc::reflect

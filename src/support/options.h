@@ -41,6 +41,7 @@ struct CodeOptions {
   bool strictFloat = false;
   bool autoBind = false;
   bool invertY = false;
+  bool warnOfGlslc = false;    // Warn wherever glslc would give a host something else.
   bool declareUnused = false;  // The IR gets a global for every resource, used or not.
   std::array<uint32_t, size_t(BindingClass::Count)> bindingBases{};
 };
