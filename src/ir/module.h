@@ -202,6 +202,11 @@ struct EntryPoint {
   FunctionId function;
   Flags<Mode> modes = {};
   std::array<uint32_t, 3> groupSize = {1, 1, 1};
+
+  uint32_t invocations() const { return groupSize[0] * groupSize[1] * groupSize[2]; }
+  // How a group's invocations take derivatives together.
+  bool hasSquareQuads() const { return groupSize[0] % 2 == 0 && groupSize[1] % 2 == 0; }
+  bool hasLinearQuads() const { return groupSize[0] % 4 == 0 && invocations() == groupSize[0]; }
 };
 
 struct Module {

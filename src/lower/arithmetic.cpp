@@ -26,7 +26,7 @@ Value mapRows(Machine& m, Value value, Numeric shape, const Map& map) {
 Results applyToLines(Machine& m, const Operation& operation, ir::Operands lines) {
   const Effect effect = infoOf(operation.intrinsic).effect;
   if (effect == Effect::Wave) return {applyAcrossLanes(m, operation.intrinsic, lines)};
-  if (effect == Effect::Derivative) m.stops.requireStage(Stage::Pixel, "a derivative");
+  if (effect == Effect::Derivative) m.stops.requireQuads();
   const Scalar result =
       sema::isNumeric(operation.result) ? representation(sema::numericOf(operation.result).scalar) : Scalar::Uint;
   return applyToComponents(m, operation.intrinsic, lines, result);

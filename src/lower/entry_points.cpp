@@ -40,7 +40,9 @@ void Lowerer::lowerEntry(const Entry& entry) {
     outputs.declare(
         {function.result, function.syntax, function.attributes, program_.syntax[function.syntax].modifiers});
   for (const sema::Parameter& each : parameters) {
-    if (each.modifiers.has({Modifier::Uniform, Modifier::OtherStage})) {
+    const bool isFromHost =
+        each.modifiers.has(Modifier::Uniform) && program_.attributes[each.attributes].semantic == SyntaxId::None;
+    if (isFromHost || each.modifiers.has(Modifier::OtherStage)) {
       m_.error(each.syntax, {"unsupported-parameter",
                              "an entry point's parameter cannot be 'uniform', or belong to a geometry or mesh shader"});
       continue;
@@ -57,11 +59,10 @@ void Lowerer::lowerEntry(const Entry& entry) {
   if (m_.diagnostics.errorCount() != errors) return;
   b_.module().entryPoints.push_back(point);
 
-  const uint32_t groupSize = point.groupSize[0] * point.groupSize[1] * point.groupSize[2];
-  m_.stops.setSetting(m_.stops.settingFor(entry, groupSize));
+  m_.stops.setSetting(m_.stops.settingFor(entry, point));
   const auto outer = b_.beginFunction(point.groupSize);
   b_.begin(b_.newLabel());
-  zeroGroupMemory(entry, groupSize);
+  zeroGroupMemory(entry, point.invocations());
   initializeStatics(entry);
   SmallVector<Argument> arguments;
   for (const sema::Parameter& each : parameters) {

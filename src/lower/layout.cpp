@@ -121,7 +121,16 @@ Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameI
   SmallVector<ir::Member, 16> members;
   SmallVector<Span, 16> spans;
   bool isPlaced = false;
-  for (const sema::Field& field : context_.program.fieldsOf(type)) {
+  const auto fields = context_.program.fieldsOf(type);
+  // Loose uniforms without a register follow all those with one.
+  if (kind == ir::TypeKind::Block && context_.text(name) == "$Globals") {
+    for (const sema::Field& field : fields) {
+      const uint32_t offset = context_.program.attributes[field.attributes].offset;
+      if (offset != sema::kUnset)
+        whole.size = std::max(whole.size, offset + lay(field.type, use, field.modifiers.has(Modifier::RowMajor)).size);
+    }
+  }
+  for (const sema::Field& field : fields) {
     if (field.slot != members.size()) continue;
     const bool rowMajor = field.modifiers.has(Modifier::RowMajor);
     const Shape member = lay(field.type, use, rowMajor);

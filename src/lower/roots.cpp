@@ -183,9 +183,10 @@ ir::Global Roots::describeResource(const Slot& slot) {
     result.storage = attributes.pushConstant            ? Storage::PushConstant
                      : kind == Resource::ConstantBuffer ? Storage::Uniform
                                                         : Storage::Buffer;
+    const NameId name = context_.nameOf(element);
     result.type =
         layouts_.block(element, result.storage == Storage::Uniform ? Layouts::Use::Uniform : Layouts::Use::Storage,
-                       context_.nameOf(element));
+                       name != NameId::None ? name : global.name);
   } else {
     result.storage = Storage::Buffer;
     result.type = layouts_.runTimeBlock(element == TypeId::None ? sema::kUint : element,

@@ -33,15 +33,14 @@ class Sampling {
         operands_{loadHandle(m, image), loadHandle(m, sampler), coordinates} {}
 
   Value queryLevel() {
-    m_.stops.requireStage(Stage::Pixel, "a derivative");
+    m_.stops.requireQuads();
     return b_.emit(Op::QueryLevel, ir::vectorType(Scalar::Float, 2),
                    {operands_[0], operands_[1], b_.leading(operands_[2], info_.dimensions)});
   }
 
   Value sample(Intrinsic method, std::span<const Value> arguments) {
     const Flags<SampleExtra> possible = extrasOf(method);
-    if (!possible.has({SampleExtra::Level, SampleExtra::Gradients}))
-      m_.stops.requireStage(Stage::Pixel, "sampling without a level");
+    if (!possible.has({SampleExtra::Level, SampleExtra::Gradients})) m_.stops.requireQuads();
     if (possible.has(SampleExtra::Compare)) requireFloating();
     Flags<SampleExtra> given;
     size_t next = 0;

@@ -186,9 +186,8 @@ Effects Lowerer::effectsOf(NodeId id) const {
 
 // Evaluates an operand ahead of its branch if it takes a derivative and does nothing else. Otherwise gives nothing.
 Datum Lowerer::evaluateEitherWay(NodeId operand, Value isChosen) {
-  const bool mayTakeDerivative =
-      m_.stops.setting().stage == Stage::Pixel &&
-      (frame_.function == sema::FunctionId::None || function().effects.has(Effect::Derivative));
+  const bool mayTakeDerivative = m_.stops.setting().hasQuads && (frame_.function == sema::FunctionId::None ||
+                                                                 function().effects.has(Effect::Derivative));
   if (!mayTakeDerivative || effectsOf(operand).without(Effect::Loop) != Effect::Derivative) return {};
   const Value before = m_.stops.hasTrapped();
   const Datum result = expression(operand);

@@ -6,12 +6,23 @@ namespace shlc::lower {
 
 using ir::BarrierFlag;
 
-Setting Stops::settingFor(const Entry& entry, uint32_t groupSize) const {
+Setting Stops::settingFor(const Entry& entry, const ir::EntryPoint& point) const {
   const bool mayTrap = checksTrap() || entry.effects.has(Effect::Trap);
   // A loop's step may discard too, and SPIR-V cannot leave from there.
   const bool defers =
       entry.effects.has(Effect::Discard) && entry.effects.has({Effect::Derivative, Effect::Wave, Effect::Loop});
-  return {entry.stage, mayTrap, defers && entry.stage == Stage::Pixel, mayTrap ? groupSize : 0};
+  const bool isPixel = entry.stage == Stage::Pixel;
+  const bool hasQuads =
+      isPixel || (entry.stage == Stage::Compute && (point.hasSquareQuads() || point.hasLinearQuads()));
+  return {entry.stage, hasQuads, mayTrap, defers && isPixel, mayTrap ? point.invocations() : 0};
+}
+
+void Stops::requireQuads() const {
+  if (setting_.hasQuads) return;
+  context_.error(
+      b_.origin(),
+      {"no-quads",
+       "this takes a derivative, which needs a pixel shader, or a compute shader whose group divides into quads"});
 }
 
 bool Stops::requireStage(Stage stage, std::string_view what) const {

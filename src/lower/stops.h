@@ -10,14 +10,15 @@ namespace shlc::lower {
 // What the code of a function depends on in the code that calls it.
 struct Setting {
   Stage stage = Stage::Compute;
+  bool hasQuads = false;  // Whether it can take derivatives.
   bool mayTrap = false;
   bool defersDiscard = false;
   uint32_t groupSize = 0;          // Only if it may trap.
   bool isBetweenBarriers = false;  // Within GroupUniformLoad.
 
   uint32_t bits() const {
-    return groupSize << 5 | uint32_t(isBetweenBarriers) << 4 | uint32_t(stage) << 2 | uint32_t(mayTrap) << 1 |
-           uint32_t(defersDiscard);
+    return groupSize << 6 | uint32_t(hasQuads) << 5 | uint32_t(isBetweenBarriers) << 4 | uint32_t(stage) << 2 |
+           uint32_t(mayTrap) << 1 | uint32_t(defersDiscard);
   }
 };
 
@@ -31,11 +32,13 @@ class Stops {
 
   Stops(Context& context, Roots& roots) : context_(context), b_(context.b), roots_(roots) {}
 
-  Setting settingFor(const Entry& entry, uint32_t groupSize) const;
+  Setting settingFor(const Entry& entry, const ir::EntryPoint& point) const;
   const Setting& setting() const { return setting_; }
   void setSetting(Setting setting) { setting_ = setting; }
   // Reports `what`, at the builder's origin, unless this is that stage.
   bool requireStage(Stage stage, std::string_view what) const;
+
+  void requireQuads() const;
 
   bool checksTrap() const { return context_.options.bounds == Bounds::Trap; }
   // Whether the device makes the checks on buffers and images.

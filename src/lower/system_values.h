@@ -41,6 +41,8 @@ inline constexpr SystemValue kSystemValues[] = {
     {"SV_CullDistance", Port::VertexIn, ir::BuiltIn::None},
     {"SV_RenderTargetArrayIndex", {Port::VertexOut, Port::PixelIn}, ir::BuiltIn::Layer},
     {"SV_ViewportArrayIndex", {Port::VertexOut, Port::PixelIn}, ir::BuiltIn::ViewportIndex},
+    {"SV_RenderTargetArrayIndex", Port::VertexIn, ir::BuiltIn::None},
+    {"SV_ViewportArrayIndex", Port::VertexIn, ir::BuiltIn::None},
     {"SV_ShadingRate", Port::VertexOut, ir::BuiltIn::PrimitiveShadingRate},
     {"SV_ShadingRate", Port::PixelIn, ir::BuiltIn::ShadingRate},
     {"SV_PrimitiveID", Port::PixelIn, ir::BuiltIn::PrimitiveId},

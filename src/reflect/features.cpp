@@ -24,6 +24,8 @@ const char* featureFor(spv::Capability capability) {
     SHLC_INDEXING(StorageTexelBuffer);
     case spv::CapabilityShaderNonUniform: return "VK_EXT_descriptor_indexing";
 
+    case spv::CapabilityComputeDerivativeGroupQuadsNV: return "computeDerivativeGroupQuads";
+    case spv::CapabilityComputeDerivativeGroupLinearNV: return "computeDerivativeGroupLinear";
     case spv::CapabilityFloat16: return "shaderFloat16";
     case spv::CapabilityFloat64: return "shaderFloat64";
     case spv::CapabilityInt16: return "shaderInt16";

@@ -61,13 +61,15 @@ void EntryPoints::noteUse(ir::GlobalId global) {
   ++functions_[current_].globals.count;
 }
 
-void EntryPoints::gatherGlobals(ir::FunctionId entry) {
+bool EntryPoints::gatherGlobals(ir::FunctionId entry) {
+  bool takesDerivative = false;
   ++visit_;
   gathered_.clear();
   pending_.assign(1, entry);
   while (!pending_.empty()) {
     const Uses& uses = functions_[pending_.back()];
     pending_.pop_back();
+    takesDerivative = takesDerivative || uses.takesDerivative;
     for (const ir::GlobalId global : globals_[uses.globals]) {
       if (std::exchange(lastVisitOfGlobal_[global], visit_) != visit_) gathered_.push_back(global);
     }
@@ -75,12 +77,13 @@ void EntryPoints::gatherGlobals(ir::FunctionId entry) {
       if (std::exchange(functions_[callee].lastVisit, visit_) != visit_) pending_.push_back(callee);
     }
   }
+  return takesDerivative;
 }
 
 void EntryPoints::write(const ir::Module& module, Declarations& declarations, Output& output) {
   Words& words = output[Section::EntryPoints];
   for (const ir::EntryPoint& entry : module.entryPoints) {
-    gatherGlobals(entry.function);
+    const bool takesDerivative = gatherGlobals(entry.function);
     const Id function = declarations.function(entry.function);
     words.open(spv::OpEntryPoint, {kModels[size_t(entry.stage)], function});
     words.push(output.text(entry.name));
@@ -94,6 +97,13 @@ void EntryPoints::write(const ir::Module& module, Declarations& declarations, Ou
     } else if (entry.stage == Stage::Compute) {
       const auto [x, y, z] = entry.groupSize;
       output[Section::Modes].add(spv::OpExecutionMode, {function, spv::ExecutionModeLocalSize, x, y, z});
+      if (!takesDerivative) continue;
+      const bool isSquare = entry.hasSquareQuads();
+      output.require(isSquare ? spv::CapabilityComputeDerivativeGroupQuadsNV
+                              : spv::CapabilityComputeDerivativeGroupLinearNV);
+      output[Section::Modes].add(
+          spv::OpExecutionMode,
+          {function, isSquare ? spv::ExecutionModeDerivativeGroupQuadsNV : spv::ExecutionModeDerivativeGroupLinearNV});
     }
   }
 }

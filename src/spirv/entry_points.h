@@ -17,6 +17,7 @@ class EntryPoints {
   void beginFunction(ir::FunctionId function);
   void noteCall(ir::FunctionId callee);
   void noteUse(ir::GlobalId global);
+  void noteDerivative() { functions_[current_].takesDerivative = true; }
 
   void write(const ir::Module& module, Declarations& declarations, Output& output);
 
@@ -28,9 +29,11 @@ class EntryPoints {
     Range<ir::FunctionId> callees;
     Range<ir::GlobalId> globals;
     Visit lastVisit = 0;
+    bool takesDerivative = false;
   };
 
-  void gatherGlobals(ir::FunctionId entry);
+  // Says too whether it takes a derivative.
+  bool gatherGlobals(ir::FunctionId entry);
 
   Arena<ir::FunctionId, Uses> functions_;
   Arena<ir::GlobalId, Visit> lastVisitOfGlobal_;

@@ -31,6 +31,8 @@ Extension extensionFor(spv::Capability capability) {
     case spv::CapabilityFragmentBarycentricKHR: return {"SPV_KHR_fragment_shader_barycentric"};
     case spv::CapabilityFragmentShadingRateKHR: return {"SPV_KHR_fragment_shading_rate"};
     case spv::CapabilitySampleMaskPostDepthCoverage: return {"SPV_KHR_post_depth_coverage"};
+    case spv::CapabilityComputeDerivativeGroupQuadsNV:
+    case spv::CapabilityComputeDerivativeGroupLinearNV: return {"SPV_NV_compute_shader_derivatives"};
     case spv::CapabilityInt64ImageEXT: return {"SPV_EXT_shader_image_int64"};
     default: return {};
   }

@@ -56,6 +56,7 @@ void FunctionWriter::write(ir::FunctionId functionId) {
   const size_t localsPosition = code_.size();
   for (const Value value : blocks.subspan(1)) {
     const ir::Inst& inst = module_[value];
+    if (ir::takesDerivative(inst)) entryPoints_.noteDerivative();
     if (ir::isPrimitive(inst.op)) {
       writePrimitive(value, inst, module_.operandLists[inst.operands]);
     } else {

@@ -58,7 +58,8 @@ bool isHarmlessMode(uint32_t mode) {
   return isOneOf(mode, {ExecutionModeLocalSize, ExecutionModeOriginUpperLeft, ExecutionModeEarlyFragmentTests,
                         ExecutionModePostDepthCoverage, ExecutionModeDepthReplacing, ExecutionModeDepthGreater,
                         ExecutionModeDepthLess, ExecutionModeStencilRefReplacingEXT, ExecutionModeDenormFlushToZero,
-                        ExecutionModeSignedZeroInfNanPreserve});
+                        ExecutionModeSignedZeroInfNanPreserve, ExecutionModeDerivativeGroupQuadsNV,
+                        ExecutionModeDerivativeGroupLinearNV});
 }
 
 bool isKnownStorage(uint32_t storage) {
