@@ -425,6 +425,7 @@ class Checker {
   void readSignature(Function& function);
   TypeId signatureOf(const Function& function);
 
+  void shareDefaults(const Function& a, const Function& b);
   void mergeRedeclaration(FunctionId id);
   void defineFunction(FunctionId id);
   void checkDefaults(const Function& function);

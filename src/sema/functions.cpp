@@ -104,6 +104,20 @@ TypeId Checker::signatureOf(const Function& function) {
   return types_.list(parts);
 }
 
+// A default argument may be given on either declaration.
+void Checker::shareDefaults(const Function& a, const Function& b) {
+  const auto share = [](SyntaxId& x, SyntaxId& y) { x = y = x != SyntaxId::None ? x : y; };
+  for (uint32_t i = 0; i < a.parameters.count; ++i) {
+    share(program_.parameters[a.parameters][i].fallback, program_.parameters[b.parameters][i].fallback);
+  }
+  const auto fallbackOf = [this](TypeId parameter) -> SyntaxId& {
+    return program_.genericParameters[GenericParameterId(types_[parameter].id)].fallback;
+  };
+  const Bindings pairs = bindingsFor(a.generics, b.generics);
+  for (size_t i = 0; i < pairs.parameters.size(); ++i)
+    share(fallbackOf(pairs.parameters[i]), fallbackOf(pairs.arguments[i]));
+}
+
 // The first declaration stands for all, and takes over the definition's syntax.
 void Checker::mergeRedeclaration(FunctionId id) {
   if (isSpecialization(program_.functions[id].syntax)) return;
@@ -121,11 +135,10 @@ void Checker::mergeRedeclaration(FunctionId id) {
     error(later.syntax, {"function-redefinition", "redefinition of '{}'{}"}, id,
           changesResult ? ", with another result" : "");
     note(first.syntax, "'{}' is declared here", earlier);
-  } else if (hasBody(later)) {
-    for (uint32_t i = 0; i < later.parameters.count; ++i) {
-      SyntaxId& fallback = program_.parameters[later.parameters][i].fallback;
-      if (fallback == SyntaxId::None) fallback = program_.parameters.at(first.parameters, i).fallback;
-    }
+    return;
+  }
+  shareDefaults(first, later);
+  if (hasBody(later)) {
     static_cast<Declaration&>(first) = later;
     first.result = later.result;
     first.parameters = later.parameters;
