@@ -80,7 +80,7 @@ NodeId Checker::copyNode(NodeId original, const Bindings& bindings) {
   if (old.kind == NodeKind::Constant || old.kind == NodeKind::Error) return original;
   const SyntaxId at = old.syntax;
   const TypeId type = substitute(old.type, bindings, at);
-  if (type == TypeId::Error) return errorNode_;
+  if (type == TypeId::Error || !complete(type, at)) return errorNode_;
 
   ScratchList<NodeId> children(statements_);
   const bool reachable = context_.body.reachable;

@@ -61,7 +61,11 @@ NodeId Checker::binary(SyntaxId at) {
   const auto known = isLogical ? evaluateScalar(left) : std::nullopt;
   const NodeId right = operandIf(!known || (*known != 0) == (token == TokenKind::AmpAmp), syntax_.child(at, 1));
   if (failed(left) || failed(right)) return errorNode_;
-  if (token == TokenKind::Comma) return make(NodeKind::Comma, typeOf(right), at, {left, right});
+  if (token == TokenKind::Comma) {
+    // `null` gets its type by being replaced, which would drop the left operand.
+    if (typeOf(right) == TypeId::Null) return reportBadOperands(token, {{left, right}}, at);
+    return make(NodeKind::Comma, typeOf(right), at, {left, right});
+  }
   if (isLogical) return logical(left, right, firstWrite, at);
   return binary(token, left, right, at);
 }

@@ -100,7 +100,8 @@ class Diagnostics {
   // Adds to the latest error or warning, and is dropped if that was.
   template <class... Args>
   void note(SourceRange range, fmt::format_string<const Args&...> format, const Args&... args) {
-    report(Severity::Note, range, "", format, fmt::make_format_args(args...));
+    const std::string text = fmt::format(format, args...);
+    report(Severity::Note, range, "", "{}", fmt::make_format_args(text));
   }
 
   // Reports that `limit` was passed, and throws Abandoned.
