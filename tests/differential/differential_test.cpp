@@ -25,7 +25,8 @@ struct Failure {
 
 // With one invocation, no barrier can diverge.
 std::string flags(Bounds bounds) {
-  return fmt::format("-fbounds={} -w -Wno-error=divergent-barrier", bounds == Bounds::Trap ? "trap" : "clamp");
+  return fmt::format("-fbounds={} -fhlsl-16bit-types -w -Wno-error=divergent-barrier",
+                     bounds == Bounds::Trap ? "trap" : "clamp");
 }
 
 // The lines that make the program a file for tests/run.

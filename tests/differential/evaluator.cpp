@@ -177,7 +177,7 @@ class Evaluator {
   }
 
   Value apply(std::string_view operation, const Type* result, const std::vector<Value>& operands) {
-    if (operands[0].type->kind != Type::Struct) return operate(operation, result, operands);
+    if (operands[0].type->kind != Type::Struct || operation == ",") return operate(operation, result, operands);
     if (operation == "!=") return operate("!", result, {apply("==", result, operands)});
     return invoke(program_.operators.at({operands[0].type, operation}), operands);
   }
@@ -311,7 +311,7 @@ class Evaluator {
       const bool converts = argument->kind == Node::Convert;
       const Node* target = converts ? argument->operands[0] : argument;
       const Place place = locate(target);
-      const bool byReference = place.isShared && !converts;
+      const bool byReference = parameter->role == Variable::This || (place.isShared && !converts);
       const bool startsAsZero = byReference || (converts && parameter->role == Variable::Out);
       arguments.push_back(startsAsZero ? zero(typeOf(argument)) : convert(load(place), typeOf(argument)));
       if (byReference) {

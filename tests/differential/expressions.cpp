@@ -45,6 +45,7 @@ Node* Generator::expression(const Type* type, int depth) {
   const bool mayAct = !context_.isQuiet && type->kind != Type::Buffer;
   if (mayAct && !context_.isSealed && chance(type->isScalar() ? 8 : 20)) return call(type, depth);
   if (mayAct && chance(6)) return assignment(type, depth - 1);
+  if (mayAct && chance(2)) return operation(",", type, {assignment(anyType(), depth - 1), expression(type, depth - 1)});
   if (chance(type->isNumeric() ? 7 : 35)) {
     return make(Node::Conditional, type, "($0 ? $1 : $2)",
                 {expression(program_.boolType, depth - 1), expression(type, depth - 1), expression(type, depth - 1)});
@@ -190,7 +191,7 @@ Node* Generator::arithmetic(const Type* type, int depth) {
   const std::string_view symbol = binaryOperator(type);
   std::vector<Node*> operands{next(), next()};
   // An operand of lower rank takes the other's type, but for a shift's left one.
-  if (symbol != "<<" && symbol != ">>" && chance(15)) {
+  if (symbol != "<<" && symbol != ">>" && scalar->count > 16 && chance(15)) {
     const Type* lower = chance(30) ? program_.boolType : scalar->kind == Type::Float ? scalar : program_.intType;
     Node* promoted = convertImplicitly(expression(lower, depth), type);
     operands[below(2)] = promoted;

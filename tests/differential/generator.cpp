@@ -17,7 +17,10 @@ void Generator::generate() {
   hasBarriers_ = chance(10);
   scalars_ = {program_.intType, program_.intType, program_.uintType, program_.boolType};
   if (chance(40)) scalars_.push_back(program_.floatType);
-  if (chance(25)) scalars_.push_back(pick({program_.int64Type, program_.uint64Type, program_.doubleType}));
+  if (chance(35)) {
+    scalars_.push_back(
+        pick({program_.int16Type, program_.uint16Type, program_.int64Type, program_.uint64Type, program_.doubleType}));
+  }
   types_ = scalars_;
   program_.typeSection->operands.push_back(program_.addInert(
       "protocol Mixable { Mixable operator+(Mixable, Mixable); bool operator==(Mixable, Mixable); }"));
@@ -82,7 +85,8 @@ const Type* Generator::addStruct() {
     type->fields.push_back(chance(12) ? program_.reference(Type::Pointer, Space::Thread, type) : anyType());
     fields += fmt::format("{} f{}; ", type->fields.back()->name, i);
   }
-  program_.typeSection->operands.push_back(program_.addInert(fmt::format("struct {} {{ {}}};", type->name, fields)));
+  members_[type] = make(Node::Block, nullptr, fmt::format("struct {} {{\n{}\n$;}};", type->name, fields));
+  program_.typeSection->operands.push_back(members_[type]);
   if (!type->holdsReference() && chance(40)) addOperators(type);
   if (!type->holdsReference() && chance(50)) addAccessors(type);
   return type;
@@ -195,11 +199,16 @@ const Function* Generator::define(Function signature, const std::string& typePar
   Function* function = program_.add(std::move(signature));
   const Context outer = std::exchange(context_, {.function = function, .isSealed = isSealed});
   if (!isSealed) context_.scope = globals_;
+  Node* section = program_.functionSection;
   std::string parameters;
   for (const Variable* variable : function->parameters) {
+    context_.scope.push_back(variable);
+    if (variable->role == Variable::This) {
+      section = members_.at(variable->type);
+      continue;
+    }
     const char* role = variable->role == Variable::In ? "" : variable->role == Variable::Out ? "out " : "inout ";
     parameters += fmt::format("{}{}{} {}", parameters.empty() ? "" : ", ", role, variable->type->name, variable->name);
-    context_.scope.push_back(variable);
   }
 
   const size_t start = size();
@@ -209,7 +218,7 @@ const Function* Generator::define(Function signature, const std::string& typePar
   function->size = size() - start;
   sizeLimit_ = outerLimit;
   context_ = outer;
-  program_.functionSection->operands.push_back(
+  section->operands.push_back(
       make(Node::Inert, nullptr,
            fmt::format("{} {}{}({}) $0", function->result->name, function->name, typeParameters, parameters),
            {function->body}));
@@ -226,6 +235,9 @@ const Function* Generator::addFunction(const Type* result) {
     if (conforms(result, signature.generic) && chance(70)) signature.result = signature.generic;
   }
 
+  if (const Type* owner = pick(types_); signature.generic == nullptr && members_.contains(owner)) {
+    signature.parameters.push_back(program_.add(Variable{"this", owner, Space::Unaddressed, Variable::This}));
+  }
   const Function* outer = std::exchange(context_.function, &signature);
   for (uint32_t n = below(4); n > 0; --n) {
     const bool isLikeResult = signature.result != program_.voidType && chance(35);
@@ -278,11 +290,18 @@ Node* Generator::call(const Type* result, int depth) {
     const Type* type = program_.substitute(variable->type, node->typeArgument);
     node->operands.push_back(argument(variable, type, function->generic == nullptr, depth - 1));
   }
+  if (!function->parameters.empty() && function->parameters[0]->role == Variable::This) {
+    node->pattern = "$0." + function->name + "(";
+    for (size_t i = 1; i < node->operands.size(); ++i) node->pattern += fmt::format("{}${}", i == 1 ? "" : ", ", i);
+    node->pattern += ")";
+  }
   return node;
 }
 
 Node* Generator::argument(const Variable* parameter, const Type* type, bool mayConvert, int depth) {
   if (parameter->role == Variable::In) return mayConvert ? converted(type, depth) : expression(type, depth);
+  if (parameter->role == Variable::This)
+    return place(type, type->holdsReference() || chance(80) ? Space::Thread : Space::Group, depth);
   if (mayConvert && type == program_.intType && chance(15)) {
     return convertImplicitly(place(program_.uintType, Space::Unaddressed, depth), type);
   }

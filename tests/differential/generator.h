@@ -24,6 +24,7 @@ class Generator {
     Node* block = nullptr;  // Takes the declarations that an expression finds it needs.
     std::vector<const Variable*> scope;
     const Function* function = nullptr;
+    const Variable* initializing = nullptr;  // In scope, but not for those declarations.
     bool inLoop = false;
     bool canBreak = false;
     // The language leaves open how an accessor's effects are ordered among those of the indices around it.
@@ -119,6 +120,7 @@ class Generator {
   void appendExpression(Node* value) { append(make(Node::Evaluate, nullptr, "$0;", {value})); }
   Node* declaration(const Variable* variable, Node* initializer);
   Node* initializer(const Type* type, int depth);
+  Node* list(const Type* type, int depth);
   const Variable* declare(const Type* type, Space space, int depth);
   Node* digest(Node* value);
   void observe(Node* value);
@@ -157,6 +159,7 @@ class Generator {
   const Variable* trail_ = nullptr;  // A hash of all that has been observed.
   const Variable* log_ = nullptr;    // The trail at various points.
   std::vector<const Function*> functions_;
+  std::map<const Type*, Node*> members_;  // The methods of each struct.
   std::multimap<const Type*, Step> accessors_;
 };
 

@@ -15,6 +15,7 @@ bool isWritable(Space space) { return space != Space::Constant && space != Space
 
 bool mayBeConstant(const Node* node) {
   if (node->kind == Node::Name || node->kind == Node::Call) return false;
+  if (node->operation == ",") return mayBeConstant(node->operands[1]);
   if (node->kind == Node::Conditional || node->operation == "&&" || node->operation == "||") {
     return mayBeConstant(node->operands[0]);
   }
@@ -162,6 +163,7 @@ Node* Generator::findPlace(const Goal& goal, int depth) {
     if (path && !path->empty()) return follow(expression(type, depth - 1), *path, depth);
   }
   Node* found = !context_.isSealed && chance(10) ? findAmong(buffers_, goal, depth) : nullptr;
+  if (context_.initializing != nullptr && chance(30)) found = findAmong({context_.initializing}, goal, depth);
   return found != nullptr ? found : findAmong(context_.scope, goal, depth);
 }
 

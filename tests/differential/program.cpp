@@ -98,7 +98,7 @@ std::string Program::elementName(const Type* type) {
 }
 
 std::string Program::source() const {
-  const std::string flat = spell(typeSection) + spell(globalSection) + spell(functionSection);
+  const std::string flat = spell(globalSection) + spell(typeSection) + spell(functionSection);
   std::string indented;
   size_t depth = 0;
   for (const std::string_view line : lines(flat)) {

@@ -34,7 +34,7 @@ struct Type {
 };
 
 struct Variable {
-  enum Role : uint8_t { Local, Static, In, Out, InOut };
+  enum Role : uint8_t { Local, Static, In, Out, InOut, This };
 
   std::string name;
   const Type* type;
@@ -161,14 +161,16 @@ class Program {
   const Type* const boolType = add(Type{Type::Bool, "bool", nullptr, 1});
   const Type* const intType = add(Type{.kind = Type::Integer, .name = "int", .count = 32, .isSigned = true});
   const Type* const uintType = add(Type{Type::Integer, "uint", nullptr, 32});
+  const Type* const int16Type = add(Type{.kind = Type::Integer, .name = "int16_t", .count = 16, .isSigned = true});
+  const Type* const uint16Type = add(Type{Type::Integer, "uint16_t", nullptr, 16});
   const Type* const int64Type = add(Type{.kind = Type::Integer, .name = "int64_t", .count = 64, .isSigned = true});
   const Type* const uint64Type = add(Type{Type::Integer, "uint64_t", nullptr, 64});
   const Type* const floatType = add(Type{Type::Float, "float", nullptr, 32});
   const Type* const doubleType = add(Type{Type::Float, "double", nullptr, 64});
 
   // The source's three parts, in order. Each is a block without braces.
-  Node* const typeSection = add({Node::Block, nullptr, "$;"});
   Node* const globalSection = add({Node::Block, nullptr, "$;"});
+  Node* const typeSection = add({Node::Block, nullptr, "$;"});
   Node* const functionSection = add({Node::Block, nullptr, "$;"});
 
   const Function* main = nullptr;

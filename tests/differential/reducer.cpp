@@ -75,7 +75,7 @@ class Reducer {
 }  // namespace
 
 void reduce(Program& program, const std::function<bool()>& stillFails) {
-  Node whole{Node::Inert, nullptr, "$;", {program.typeSection, program.globalSection, program.functionSection}};
+  Node whole{Node::Inert, nullptr, "$;", {program.globalSection, program.typeSection, program.functionSection}};
   Reducer reducer(program, stillFails);
   while (reducer.dropStatements(&whole) || reducer.simplifyOperands(&whole)) {
   }

@@ -26,18 +26,21 @@ Node* Generator::declaration(const Variable* variable, Node* initializer) {
 }
 
 Node* Generator::initializer(const Type* type, int depth) {
-  if (!type->isComposite() || (depth > 0 && chance(30))) return converted(type, depth);
+  return !type->isComposite() || (depth > 0 && chance(30)) ? converted(type, depth) : list(type, depth);
+}
+
+Node* Generator::list(const Type* type, int depth) {
   if (type->count > 8) return program_.addZero(type);
-  Node* list = make(Node::Construct, type, "{$,}");
+  Node* node = make(Node::Construct, type, "{$,}");
   for (uint32_t i = 0; i < type->count; ++i) {
     const Type* part = type->part(i);
     // A struct that points to its own type would need another of them without end.
-    const bool staysNull = part->kind == Type::Pointer && part->element == type && depth == 0;
-    list->operands.push_back(staysNull             ? program_.addZero(part)
-                             : part->isComposite() ? initializer(part, depth - 1)
-                                                   : expression(part, depth - 1));
+    const bool staysNull = part->kind == Type::Pointer && part->element == type && depth <= 0;
+    node->operands.push_back(staysNull                                           ? program_.addZero(part)
+                             : part->isComposite() && (depth <= 0 || chance(70)) ? list(part, depth - 1)
+                                                                                 : expression(part, depth - 1));
   }
-  return list;
+  return node;
 }
 
 const Variable* Generator::declare(const Type* type, Space space, int depth) {
@@ -47,7 +50,10 @@ const Variable* Generator::declare(const Type* type, Space space, int depth) {
       program_.add(Variable{freshName("v"), type, space, isStatic ? Variable::Static : Variable::Local, isGlobal});
   const bool hasValue =
       space != Space::Group && (type->kind == Type::Buffer || !chance(type->holdsReference() ? wildness_ : 15));
+  const bool seesItself = !isStatic && type->kind != Type::Buffer && chance(10);
+  const Variable* outer = std::exchange(context_.initializing, seesItself ? variable : nullptr);
   append(declaration(variable, hasValue ? initializer(type, depth) : nullptr));
+  context_.initializing = outer;
   return context_.scope.emplace_back(variable);
 }
 
@@ -196,6 +202,7 @@ Node* Generator::loop(int depth) {
   if (chance(15)) test = operation("&&", truth, {test, expression(truth, 2)});
   Node* step = make(Node::Update, type, rises ? "($0 += $1)" : "($0 -= $1)", {name(counter), literal(type, stride)},
                     rises ? "+" : "-");
+  if (chance(20)) step = operation(",", type, {assignment(anyType(), 1), step});
   const Context outer = context_;
   context_.scope.push_back(counter);
   context_.inLoop = context_.canBreak = true;

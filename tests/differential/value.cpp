@@ -189,6 +189,7 @@ Value convert(const Value& value, const Type* type) {
 }
 
 Value operate(std::string_view operation, const Type* result, const std::vector<Value>& operands) {
+  if (operation == ",") return operands[1];
   if (operation == "any") return fold("||", operands[0]);
   if (operation == "all") return fold("&&", operands[0]);
   if (operation == "dot" || operation == "mul") return product(result, operands[0], operands[1]);
