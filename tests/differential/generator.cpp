@@ -55,7 +55,7 @@ void Generator::generate() {
   for (const Variable* variable : statics) observe(name(variable));
   report();
   program_.functionSection->operands.push_back(
-      make(Node::Inert, nullptr, "[numthreads(1, 1, 1)] void main() $0", {main->body}));
+      make(Node::Inert, nullptr, "[numthreads(1, 1, 1)] void main() {\nif (isLive()) $0\n}", {main->body}));
   program_.main = main;
   program_.buffers.front().scalars.resize(reports_);
 }
@@ -156,6 +156,9 @@ void Generator::addBuffers() {
     if (!std::isnan(edge)) edges.push_back(std::bit_cast<uint64_t>(-edge));
   }
   edges_ = addBuffer("Edges", bufferOf(Space::Constant, program_.floatType), edges);
+  // Lavapipe 22 runs a loop on for the lanes that hold no invocation, and loses what the others had loaded in it. Those
+  // lanes load only zeros, so this keeps them out of the program.
+  program_.functionSection->operands.push_back(program_.addInert("bool isLive() { return Edges[1] > 0; }"));
 }
 
 void Generator::addOperators(const Type* type) {
@@ -294,6 +297,9 @@ Node* Generator::call(const Type* result, int depth) {
     node->pattern = "$0." + function->name + "(";
     for (size_t i = 1; i < node->operands.size(); ++i) node->pattern += fmt::format("{}${}", i == 1 ? "" : ", ", i);
     node->pattern += ")";
+  }
+  if (context_.function == nullptr) {
+    node->pattern = fmt::format("(isLive() ? {} : {})", node->pattern, program_.addZero(result)->pattern);
   }
   return node;
 }
