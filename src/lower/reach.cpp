@@ -112,11 +112,6 @@ class Walker {
     context_.error(use.at, {"unsupported-feature", "shlc does not support {}"}, use.feature);
   }
 
-  // What was refused outside a function's body belongs to no function, and shows as a failed declaration.
-  void requireSound(bool isSound) {
-    if (!isSound) functions_[indexOf(FunctionId::None)] = visitor_;
-  }
-
   void visit(const sema::Use& use) {
     if (use.function != FunctionId::None) return visitFunction(use);
     if (std::exchange(globals_[indexOf(use.global)], visitor_) == visitor_) return;
@@ -124,8 +119,6 @@ class Walker {
     entry_->globals.push_back(use.global);
     entry_->effects |= global.effects;
     pending_.push_back(global.uses);
-    requireSound(global.type != TypeId::Error &&
-                 (global.initializer == NodeId::None || program_.typeOf(global.initializer) != TypeId::Error));
     if (global.kind == sema::GlobalKind::Member) visit({FunctionId::None, global.buffer, use.at});
     if (global.lacksSize) {
       context_.error(global.syntax,
@@ -139,8 +132,6 @@ class Walker {
     const sema::Function& function = program_.functions[use.function];
     entry_->effects |= function.effects;
     pending_.push_back(function.uses);
-    requireSound(function.result != TypeId::Error);
-    for (const sema::Local& local : program_.locals[function.locals]) requireSound(local.type != TypeId::Error);
     if (function.body != NodeId::None) return;
     context_.error(use.at, {"undefined-function", "'{}' is declared, but no module defines it"},
                    program_.describe(use.function));

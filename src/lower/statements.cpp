@@ -10,6 +10,15 @@ namespace {
 using sema::LocalFlag;
 using sema::NodeKind;
 
+bool mayFollowReference(const sema::Program& program, NodeId node) {
+  const NodeKind kind = program[node].kind;
+  const bool isReference = kind == NodeKind::Contents || kind == NodeKind::Element
+                               ? program.types[program.typeOf(program.child(node, 0))].isPointerOrArrayRef()
+                               : false;
+  return isReference || kind == NodeKind::Call || kind == NodeKind::Accessor ||
+         std::ranges::any_of(program.children(node), [&](NodeId each) { return mayFollowReference(program, each); });
+}
+
 void collectLocals(const sema::Program& program, NodeId node, SmallVector<sema::LocalId>& locals) {
   if (program[node].kind == NodeKind::Local) locals.push(sema::LocalId(program[node].payload));
   for (const NodeId each : program.children(node)) collectLocals(program, each, locals);
@@ -31,7 +40,14 @@ void Lowerer::statement(NodeId id) {
         if (b_.isReachable()) statement(each);
       }
       break;
-    case NodeKind::Declare: declare(node.payload, valueOr(declared(node.payload).type)); break;
+    case NodeKind::Declare: {
+      const sema::Local& local = declared(node.payload);
+      // The initializer may read the local through a reference that is left from its last life.
+      if (local.flags.has(LocalFlag::Addressed) && mayFollowReference(program_, program_.child(id, 0)))
+        declare(node.payload, data_.zero(local.type));
+      declare(node.payload, valueOr(local.type));
+      break;
+    }
     case NodeKind::InitStatic: initializeOnce(id); break;
     case NodeKind::If: ifStatement(id); break;
     case NodeKind::Loop: loop(id); break;
