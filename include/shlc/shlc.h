@@ -72,6 +72,7 @@ typedef enum shlc_layout SHLC_FIXED {
   SHLC_LAYOUT_DIRECTX,
   SHLC_LAYOUT_SCALAR,
   SHLC_LAYOUT_OPENGL,
+  SHLC_LAYOUT_GLSLC,
 } shlc_layout;
 
 typedef enum shlc_bounds SHLC_FIXED {
@@ -92,6 +93,9 @@ typedef enum shlc_flag SHLC_FIXED {
   SHLC_FLAG_VALIDATE_IR,       // Check the compiler's own IR. Starts on in a build with assertions.
   SHLC_FLAG_COLOR,             // Put ANSI colours in the rendered diagnostics.
   SHLC_FLAG_REFLECT,           // Describe each entry point; see reflection.h.
+  SHLC_FLAG_DEBUG_INFO,        // Embed the source, and the line of each instruction.
+  SHLC_FLAG_BASES_BY_LETTER,   // Choose a binding base by the register's letter alone, as glslc's -fhlsl-iomap does.
+  SHLC_FLAG_WARN_OF_GLSLC,     // Warn wherever glslc would differ in layout, binding or a side effect.
 } shlc_flag;
 
 typedef enum shlc_binding_class SHLC_FIXED {
@@ -125,6 +129,8 @@ SHLC_API shlc_status shlc_options_set_entry_point(shlc_options* options, const c
 SHLC_API shlc_status shlc_options_set_stage(shlc_options* options, shlc_stage stage);
 SHLC_API shlc_status shlc_options_set_fallback_stage(shlc_options* options, shlc_stage stage);
 SHLC_API shlc_status shlc_options_set_target(shlc_options* options, shlc_target target);
+// In place of a target: SPIR-V 1.0 to 1.6, likewise raised when the shader needs more.
+SHLC_API shlc_status shlc_options_set_spirv_version(shlc_options* options, uint32_t major, uint32_t minor);
 SHLC_API shlc_status shlc_options_set_layout(shlc_options* options, shlc_layout layout);
 SHLC_API shlc_status shlc_options_set_bounds(shlc_options* options, shlc_bounds bounds);
 SHLC_API shlc_status shlc_options_set_flag(shlc_options* options, shlc_flag flag, bool on);
@@ -135,6 +141,9 @@ SHLC_API shlc_status shlc_options_set_unbounded_array_size(shlc_options* options
 // Added to the register numbers of one class of resource, in compiles for `stage`, or in all for SHLC_STAGE_ANY.
 SHLC_API shlc_status shlc_options_set_binding_base(shlc_options* options, shlc_stage stage, shlc_binding_class kind,
                                                    uint32_t base);
+// Gives a register, such as "t4" in any space, another set and number. `stage` is as above.
+SHLC_API shlc_status shlc_options_move_register(shlc_options* options, shlc_stage stage, const char* name, uint32_t set,
+                                                uint32_t binding);
 // As `#define name value` and `#undef name` at the start of each source, in the order of the calls.
 SHLC_API shlc_status shlc_options_define(shlc_options* options, const char* name, const char* value);
 SHLC_API shlc_status shlc_options_undefine(shlc_options* options, const char* name);
@@ -183,7 +192,7 @@ SHLC_API shlc_status shlc_result_status(const shlc_result* result);
 // The output is empty unless the status is SHLC_OK.
 SHLC_API const uint32_t* shlc_result_words(const shlc_result* result, size_t* count);
 SHLC_API const char* shlc_result_text(const shlc_result* result, size_t* size);
-// What the module needs, which may be later than the options asked for.
+// The version of Vulkan that the module needs, which may be later than the options asked for.
 SHLC_API shlc_target shlc_result_target(const shlc_result* result);
 
 // The diagnostics rendered for people, each with its source line.

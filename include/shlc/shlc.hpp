@@ -57,6 +57,7 @@ class Options {
   Options& stage(shlc_stage kind) { return set(shlc_options_set_stage, kind); }
   Options& fallbackStage(shlc_stage kind) { return set(shlc_options_set_fallback_stage, kind); }
   Options& target(shlc_target version) { return set(shlc_options_set_target, version); }
+  Options& spirvVersion(uint32_t major, uint32_t minor) { return set(shlc_options_set_spirv_version, major, minor); }
   Options& layout(shlc_layout rules) { return set(shlc_options_set_layout, rules); }
   Options& bounds(shlc_bounds mode) { return set(shlc_options_set_bounds, mode); }
   Options& flag(shlc_flag which, bool on = true) { return set(shlc_options_set_flag, which, on); }
@@ -64,6 +65,9 @@ class Options {
   Options& unboundedArraySize(uint32_t size) { return set(shlc_options_set_unbounded_array_size, size); }
   Options& bindingBase(shlc_binding_class kind, uint32_t base, shlc_stage only = SHLC_STAGE_ANY) {
     return set(shlc_options_set_binding_base, only, kind, base);
+  }
+  Options& moveRegister(const std::string& name, uint32_t toSet, uint32_t binding, shlc_stage only = SHLC_STAGE_ANY) {
+    return set(shlc_options_move_register, only, name.c_str(), toSet, binding);
   }
   Options& define(const std::string& name, const std::string& value = "1") {
     return set(shlc_options_define, name.c_str(), value.c_str());

@@ -30,13 +30,9 @@ void requireSameLanguage(const LanguageOptions& first, const LanguageOptions& se
       "arrays");
 }
 
-// The earliest that takes the module's version of SPIR-V.
+// By the version in the module's header.
 Target targetOf(std::span<const uint32_t> words) {
-  const uint32_t minor = words.size() > 1 ? words[1] >> 8 & 0xFF : 0;
-  return minor == 0   ? Target::Vulkan10
-         : minor <= 3 ? Target::Vulkan11
-         : minor <= 5 ? Target::Vulkan12
-                      : Target::Vulkan13;
+  return std::min(Target(words.size() > 1 ? uint8_t(words[1] >> 8) : 0), Target::Vulkan13);
 }
 
 }  // namespace
@@ -197,12 +193,18 @@ CodeOptions Pipeline::codeOptions() {
   CodeOptions code = options_->code;
   code.declareUnused = options_->reflect;
   if (!code.stage) code.stage = subject_->pragmaStage ? subject_->pragmaStage : options_->fallbackStage;
-  for (const auto& [stage, kind, base] : options_->bindingBases) {
-    if (!stage || stage == code.stage) {
-      code.bindingBases[size_t(kind)] = base;
-    } else if (!code.stage) {
-      diagnostics_.error({}, {"binding-base-needs-stage", "a binding base for one stage needs the stage to be given"});
+  const auto applies = [&](std::optional<Stage> only) {
+    if (only && !code.stage) {
+      diagnostics_.error({}, {"binding-base-needs-stage", "a binding for one stage needs the stage to be given"});
+      throw Abandoned{};
     }
+    return !only || only == code.stage;
+  };
+  for (const auto& [stage, kind, base] : options_->bindingBases) {
+    if (applies(stage)) code.bindingBases[size_t(kind)] = base;
+  }
+  for (const auto& [stage, binding] : options_->movedRegisters) {
+    if (applies(stage)) code.registerBindings.push_back(binding);
   }
   return code;
 }
@@ -214,7 +216,8 @@ void Pipeline::checkUniformity(const sema::Program& program) {
 }
 
 void Pipeline::emit(const sema::Program& program, Output& output) {
-  output.target = emitter_.emit(module_, program.syntax, options_->code.target, diagnostics_, output.words);
+  output.target = emitter_.emit(module_, program.syntax, options_->code.target, options_->code.debugInfo, diagnostics_,
+                                output.words);
 }
 
 void Pipeline::validateIr(const sema::Program& program) const {

@@ -48,7 +48,12 @@ const uint32_t* shlc_result_words(const shlc_result* result, size_t* count) {
 
 const char* shlc_result_text(const shlc_result* result, size_t* size) { return contents(result->output.text, size); }
 
-shlc_target shlc_result_target(const shlc_result* result) { return shlc_target(result->output.target); }
+shlc_target shlc_result_target(const shlc_result* result) {
+  const Target target = result->output.target;
+  if (target == Target::Vulkan10) return SHLC_TARGET_VULKAN_1_0;
+  if (target <= Target::Vulkan11) return SHLC_TARGET_VULKAN_1_1;
+  return target <= Target::Vulkan12 ? SHLC_TARGET_VULKAN_1_2 : SHLC_TARGET_VULKAN_1_3;
+}
 
 const char* shlc_result_log(const shlc_result* result, size_t* size) {
   return contents(result != nullptr ? result->log : std::string_view(""), size);

@@ -1,5 +1,7 @@
 #include "api/settings.h"
 
+#include <charconv>
+#include <cstring>
 #include <new>
 #include <string_view>
 
@@ -9,10 +11,16 @@ namespace {
 
 // The public enums count in the same order as the internal ones.
 static_assert(SHLC_STAGE_COMPUTE - 1 == unsigned(Stage::Compute));
-static_assert(SHLC_TARGET_VULKAN_1_3 == unsigned(Target::Vulkan13));
-static_assert(SHLC_LAYOUT_OPENGL == unsigned(Layout::OpenGl));
+static_assert(SHLC_LAYOUT_GLSLC == unsigned(Layout::Glslc));
 static_assert(SHLC_BOUNDS_TRAP == unsigned(Bounds::Trap));
 static_assert(SHLC_BINDING_UNORDERED_ACCESS == unsigned(BindingClass::Unordered));
+
+constexpr Target kTargets[] = {Target::Vulkan10, Target::Vulkan11, Target::Vulkan12, Target::Vulkan13,
+                               Target::Vulkan11};
+static_assert(std::size(kTargets) == SHLC_TARGET_WEBGPU + 1);
+
+// Leaves room to add a base, a register and a position in a struct.
+constexpr uint32_t kMostBinding = 1U << 30;
 
 std::optional<Stage> toStage(shlc_stage stage) {
   return stage == SHLC_STAGE_ANY ? std::nullopt : std::optional(Stage(stage - 1));
@@ -40,6 +48,9 @@ bool* findFlag(shlc_options& options, shlc_flag flag) {
     case SHLC_FLAG_VALIDATE_IR: return &options.validateIr;
     case SHLC_FLAG_COLOR: return &options.color;
     case SHLC_FLAG_REFLECT: return &options.reflect;
+    case SHLC_FLAG_DEBUG_INFO: return &options.code.debugInfo;
+    case SHLC_FLAG_BASES_BY_LETTER: return &options.code.basesByLetter;
+    case SHLC_FLAG_WARN_OF_GLSLC: return &options.code.warnOfGlslc;
   }
   return nullptr;
 }
@@ -77,12 +88,19 @@ shlc_status shlc_options_set_fallback_stage(shlc_options* options, shlc_stage st
 shlc_status shlc_options_set_target(shlc_options* options, shlc_target target) {
   return changeIf(target <= SHLC_TARGET_WEBGPU, [&] {
     options->webGpu = target == SHLC_TARGET_WEBGPU;
-    options->code.target = options->webGpu ? Target::Vulkan11 : Target(target);
+    options->code.target = kTargets[target];
+  });
+}
+
+shlc_status shlc_options_set_spirv_version(shlc_options* options, uint32_t major, uint32_t minor) {
+  return changeIf(major == 1 && minor <= uint32_t(Target::Vulkan13), [&] {
+    options->webGpu = false;
+    options->code.target = Target(minor);
   });
 }
 
 shlc_status shlc_options_set_layout(shlc_options* options, shlc_layout layout) {
-  return changeIf(layout <= SHLC_LAYOUT_OPENGL, [&] { options->code.layout = Layout(layout); });
+  return changeIf(layout <= SHLC_LAYOUT_GLSLC, [&] { options->code.layout = Layout(layout); });
 }
 
 shlc_status shlc_options_set_bounds(shlc_options* options, shlc_bounds bounds) {
@@ -106,8 +124,19 @@ shlc_status shlc_options_set_unbounded_array_size(shlc_options* options, uint32_
 
 shlc_status shlc_options_set_binding_base(shlc_options* options, shlc_stage stage, shlc_binding_class kind,
                                           uint32_t base) {
-  return changeIf(stage <= SHLC_STAGE_COMPUTE && kind <= SHLC_BINDING_UNORDERED_ACCESS, [&] {
+  return changeIf(stage <= SHLC_STAGE_COMPUTE && kind <= SHLC_BINDING_UNORDERED_ACCESS && base <= kMostBinding, [&] {
     options->bindingBases.push_back({toStage(stage), BindingClass(kind), base});
+  });
+}
+
+shlc_status shlc_options_move_register(shlc_options* options, shlc_stage stage, const char* name, uint32_t set,
+                                       uint32_t binding) {
+  if (!isName(name) || std::strchr("bstu", *name) == nullptr) return SHLC_ERROR_ARGUMENT;
+  RegisterBinding moved{*name, 0, set, binding};
+  const auto [end, error] = std::from_chars(name + 1, name + std::strlen(name), moved.index);
+  const bool isRegister = error == std::errc() && *end == '\0';
+  return changeIf(isRegister && stage <= SHLC_STAGE_COMPUTE && binding <= kMostBinding, [&] {
+    options->movedRegisters.push_back({toStage(stage), moved});
   });
 }
 

@@ -18,11 +18,17 @@ struct shlc_options {
     uint32_t base;
   };
 
+  struct MovedRegister {
+    std::optional<shlc::Stage> stage;
+    shlc::RegisterBinding binding;
+  };
+
   shlc_output output = SHLC_OUTPUT_SPIRV;
   shlc::LanguageOptions language;
-  shlc::CodeOptions code;  // All but its binding bases, which wait until the stage is known.
+  shlc::CodeOptions code;  // All but its binding bases and moved registers, which wait until the stage is known.
   std::optional<shlc::Stage> fallbackStage;
   std::vector<BindingBase> bindingBases;
+  std::vector<MovedRegister> movedRegisters;
   std::vector<shlc::MacroOption> macros;
   shlc::WarningOptions warnings;
   shlc::Limits limits;

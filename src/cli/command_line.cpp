@@ -41,18 +41,43 @@ shlc_stage stage(std::string_view name) {
   throw std::invalid_argument("not a stage");
 }
 
-// glslc's `-fubo-binding-base [STAGE] N` has one value or two. This makes it one.
-std::vector<std::string> joinBindingStages(std::span<const std::string> arguments) {
+bool isDigits(std::string_view text) { return !text.empty() && text.find_first_not_of("0123456789") == text.npos; }
+
+// How many values follow the flag that `arguments` starts with, if it is one that glslc gives several:
+// `-fubo-binding-base [STAGE] N` and `-fresource-set-binding [STAGE] REGISTER SET BINDING...`.
+size_t countValues(std::span<const std::string> arguments) {
+  const std::string& flag = arguments[0];
+  const bool isBase = flag.starts_with("-f") && flag.ends_with("-binding-base");
+  if ((!isBase && flag != "-fresource-set-binding") || arguments.size() < 3) return 0;
+  size_t count = stageNamed(arguments[1]) ? 1 : 0;
+  if (isBase) return count + 1;
+  while (count + 3 < arguments.size() && !arguments[count + 1].starts_with('-') && isDigits(arguments[count + 2])) {
+    count += 3;
+  }
+  return count;
+}
+
+// Makes such values one, parted by spaces.
+std::vector<std::string> joinValues(std::span<const std::string> arguments) {
   std::vector<std::string> joined;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    joined.push_back(arguments[i]);
-    if (arguments[i].starts_with("-f") && arguments[i].ends_with("-binding-base") && i + 2 < arguments.size() &&
-        stageNamed(arguments[i + 1])) {
-      joined.push_back(arguments[i + 1] + ' ' + arguments[i + 2]);
-      i += 2;
-    }
+  while (!arguments.empty()) {
+    const size_t count = countValues(arguments);
+    joined.push_back(arguments[0]);
+    if (count != 0) joined.push_back(arguments[1]);
+    for (size_t i = 2; i <= count; ++i) joined.back() += ' ' + arguments[i];
+    arguments = arguments.subspan(count + 1);
   }
   return joined;
+}
+
+std::string takeWord(std::string& values) {
+  std::string word = values.substr(0, values.find(' '));
+  values.erase(0, word.size() + 1);
+  return word;
+}
+
+shlc_stage takeStage(std::string& values) {
+  return stageNamed(values.substr(0, values.find(' '))) ? stage(takeWord(values)) : SHLC_STAGE_ANY;
 }
 
 class Parser {
@@ -68,7 +93,7 @@ class Parser {
   }
 
   Command parse(std::span<const std::string> arguments) && {
-    flags_.parse(joinBindingStages(arguments));
+    flags_.parse(joinValues(arguments));
     if (command_.answer.empty()) finish();
     return std::move(command_);
   }
@@ -105,6 +130,11 @@ class Parser {
                                                                        {"vulkan1.3", SHLC_TARGET_VULKAN_1_3},
                                                                        {"webgpu", SHLC_TARGET_WEBGPU}}));
                });
+    flags_.add("--target-spv=spv1.N", "A version of SPIR-V other than the target's", [this](Value name) {
+      if (!name.starts_with("spv1.")) throw std::invalid_argument("not a version");
+      options().spirvVersion(1, spirvMinor_.emplace(number(name.substr(name.find('.') + 1))));
+    });
+    addSwitch("-g", "Embed the source and its lines, for RenderDoc and the like", SHLC_FLAG_DEBUG_INFO);
     addSwitch("-finvert-y", "Negate the y of a vertex shader's position", SHLC_FLAG_INVERT_Y);
     addSwitch("--no-validate", "Run neither spirv-val nor the safety verifier", SHLC_FLAG_VALIDATE, false);
   }
@@ -122,9 +152,11 @@ class Parser {
     flags_.add("-U NAME", "Undefine a macro", [this](Value name) { options().undefine(name); });
     flags_.add("-I FOLDER", "Look here for included files",
                [this](Value folder) { command_.includeFolders.push_back(folder); });
-    flags_.add("-x hlsl", "The only language", [](Value language) {
-      if (language != "hlsl") throw Failure("-x {} is not supported: shlc compiles only HLSL", language);
-    });
+    flags_.add("-x hlsl", "Warn wherever glslc would differ in layout, binding or a side effect",
+               [this](Value language) {
+                 if (language != "hlsl") throw Failure("-x {} is not supported: shlc compiles only HLSL", language);
+                 options().flag(SHLC_FLAG_WARN_OF_GLSLC);
+               });
     addSwitch("-fhlsl-16bit-types", "Give half and the minimum-precision types 16 bits", SHLC_FLAG_16BIT_TYPES);
     addSwitch("-flogical", "Enforce Logical Mode's limits on pointers", SHLC_FLAG_LOGICAL);
   }
@@ -148,9 +180,11 @@ class Parser {
 
   void addBindingFlags() {
     flags_.section("Layout and bindings");
-    flags_.add("-flayout=dx|scalar|gl", "The layout of buffers (default: DXC's for Vulkan)", [this](Value name) {
-      options().layout(choose<shlc_layout>(
-          name, {{"dx", SHLC_LAYOUT_DIRECTX}, {"scalar", SHLC_LAYOUT_SCALAR}, {"gl", SHLC_LAYOUT_OPENGL}}));
+    flags_.add("-flayout=dx|scalar|gl|glslc", "The layout of buffers (default: DXC's for Vulkan)", [this](Value name) {
+      options().layout(choose<shlc_layout>(name, {{"dx", SHLC_LAYOUT_DIRECTX},
+                                                  {"scalar", SHLC_LAYOUT_SCALAR},
+                                                  {"gl", SHLC_LAYOUT_OPENGL},
+                                                  {"glslc", SHLC_LAYOUT_GLSLC}}));
     });
     addSwitch("-frow-major", "Store matrices in buffers by rows", SHLC_FLAG_ROW_MAJOR);
     addSwitch("-fauto-bind-uniforms", "Move a resource whose binding is taken to a free one", SHLC_FLAG_AUTO_BIND);
@@ -163,14 +197,25 @@ class Parser {
     addBindingBase("cbuffer", "The same", SHLC_BINDING_UNIFORM_BUFFER);
     addBindingBase("ssbo", "... of storage buffers", SHLC_BINDING_STORAGE_BUFFER);
     addBindingBase("uav", "... of unordered access views", SHLC_BINDING_UNORDERED_ACCESS);
+    addSwitch("-fhlsl-iomap", "Choose the base by the register's letter alone", SHLC_FLAG_BASES_BY_LETTER);
+    flags_.add("-fresource-set-binding [STAGE] REGISTER SET N...", "Move registers, such as t4, to a set and number",
+               [this](Value values) { moveRegisters(values); });
   }
 
   void addBindingBase(std::string_view name, std::string_view help, shlc_binding_class kind) {
-    flags_.add(fmt::format("-f{}-binding-base [STAGE] N", name), help, [=, this](Value value) {
-      const size_t space = value.find(' ');
-      options().bindingBase(kind, number(value.substr(space + 1)),
-                            space == std::string::npos ? SHLC_STAGE_ANY : stage(value.substr(0, space)));
+    flags_.add(fmt::format("-f{}-binding-base [STAGE] N", name), help, [=, this](std::string values) {
+      const shlc_stage only = takeStage(values);
+      options().bindingBase(kind, number(values), only);
     });
+  }
+
+  void moveRegisters(std::string values) {
+    const shlc_stage only = takeStage(values);
+    do {
+      const std::string name = takeWord(values);
+      const uint32_t set = number(takeWord(values));
+      options().moveRegister(name, set, number(takeWord(values)), only);
+    } while (!values.empty());
   }
 
   void addDiagnosticFlags() {
@@ -202,16 +247,14 @@ class Parser {
 
   void addOtherGlslcFlags() {
     // shlc always does what these ask for, or they concern only GLSL.
-    for (const char* usage : {"-O", "-O0", "-Os", "-fauto-map-locations", "-fhlsl-iomap", "-fhlsl-offsets",
-                              "-fnan-clamp", "-std=VERSION"}) {
+    for (const char* usage : {"-O", "-O0", "-Os", "-fauto-map-locations", "-fhlsl-offsets", "-fnan-clamp",
+                              "-std=VERSION", "-flimit=SETTINGS", "-flimit-file FILE"}) {
       flags_.add(usage, "", [] {});
     }
-    for (const char* name : {"-g", "-fauto-combined-image-sampler", "-fhlsl_functionality1", "-fhlsl-functionality1",
-                             "-fpreserve-bindings", "-fresource-set-binding", "-flimit-file", "--show-limits"}) {
+    for (const char* name : {"-fauto-combined-image-sampler", "-fhlsl_functionality1", "-fhlsl-functionality1",
+                             "-fpreserve-bindings", "--show-limits"}) {
       flags_.add(name, "", [name] { throw Failure("glslc's {} is not supported", name); });
     }
-    flags_.add("-flimit=SETTINGS", "", [] { throw Failure("glslc's -flimit is not supported; shlc has --limit"); });
-    flags_.add("--target-spv=VERSION", "", [this](Value version) { spirvVersion_ = version; });
   }
 
   // Of several outputs the earliest in the pipeline wins, whatever the order of the flags.
@@ -236,6 +279,7 @@ class Parser {
     }
     command_.separately |= command_.output == SHLC_OUTPUT_PREPROCESSED ||
                            (command_.output == SHLC_OUTPUT_ASSEMBLY && command_.outputPath.empty());
+    if (spirvMinor_) options().spirvVersion(1, *spirvMinor_);  // It overrides a later --target-env too.
     options().output(command_.output);
     refuseConflicts();
   }
@@ -266,11 +310,7 @@ class Parser {
     if (command_.wordFormat != WordFormat::Binary && command_.output != SHLC_OUTPUT_SPIRV) {
       throw Failure("-mfmt applies only to binary SPIR-V");
     }
-    constexpr std::string_view kSpirvOfTarget[] = {"spv1.0", "spv1.3", "spv1.5", "spv1.6", "spv1.3"};
-    if (!spirvVersion_.empty() && spirvVersion_ != kSpirvOfTarget[target_]) {
-      throw Failure("--target-spv={} is not supported: --target-env decides the version, here {}", spirvVersion_,
-                    kSpirvOfTarget[target_]);
-    }
+    if (spirvMinor_ && target_ == SHLC_TARGET_WEBGPU) throw Failure("--target-spv does not apply to WebGPU");
   }
 
   Options& options() { return command_.options; }
@@ -280,7 +320,7 @@ class Parser {
   shlc_stage stage_ = SHLC_STAGE_ANY;
   std::string entryPoint_;
   shlc_target target_ = SHLC_TARGET_VULKAN_1_0;
-  std::string spirvVersion_;
+  std::optional<uint32_t> spirvMinor_;
 };
 
 }  // namespace

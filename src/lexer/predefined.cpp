@@ -10,15 +10,6 @@ std::string_view stageMacro(std::optional<Stage> stage) {
   return stage == Stage::Vertex ? "__SHADER_STAGE_VERTEX" : "__SHADER_STAGE_PIXEL";
 }
 
-uint32_t spirvMinorVersion(Target target) {
-  switch (target) {
-    case Target::Vulkan10: return 0;
-    case Target::Vulkan11: return 3;
-    case Target::Vulkan12: return 5;
-    default: return 6;
-  }
-}
-
 }  // namespace
 
 void Preprocessing::expandPredefined(const Token& name) {
@@ -46,7 +37,7 @@ uint32_t Preprocessing::predefinedValue(const Token& name) {
     case Word::HasIncludeMacro: return hasInclude(name) ? 1 : 0;
     case Word::LineMacro: return locator_.locate(sources_, sources_.outermost(range(name)).caret).position.line;
     case Word::SixteenBitMacro: return 1;
-    case Word::SpirvMinorMacro: return spirvMinorVersion(options_.target);
+    case Word::SpirvMinorMacro: return uint32_t(options_.target);
     case Word::StageMacro: return constantMacroValue(stageMacro(result_.stage ? result_.stage : options_.stage));
     default: return constantMacroValue(names_[name.text]);
   }

@@ -24,6 +24,26 @@ Descriptor descriptorOf(Resource resource) {
   }
 }
 
+char letterOf(Resource resource) {
+  if (descriptorOf(resource) == Descriptor::Sampler) return 's';
+  if (descriptorOf(resource) == Descriptor::Uniform) return 'b';
+  return infoOf(resource).is(ResourceTrait::Writable) ? 'u' : 't';
+}
+
+BindingClass classByLetter(Resource resource) {
+  switch (letterOf(resource)) {
+    case 's': return BindingClass::Sampler;
+    case 'b': return BindingClass::UniformBuffer;
+    case 'u': return BindingClass::Unordered;
+    default: return BindingClass::Texture;
+  }
+}
+
+BindingClass classByDescriptor(Resource resource) {
+  if (descriptorOf(resource) == Descriptor::Storage) return BindingClass::StorageBuffer;
+  return letterOf(resource) == 'u' ? BindingClass::Image : classByLetter(resource);
+}
+
 bool alwaysCounts(Resource resource) {
   return resource == Resource::AppendStructuredBuffer || resource == Resource::ConsumeStructuredBuffer;
 }
@@ -45,27 +65,49 @@ void Bindings::addSlots(GlobalId global, TypeId type) {
   }
 }
 
-uint32_t Bindings::baseOf(const Slot& slot) const {
+uint32_t Bindings::glslcBaseOf(const Slot& slot) const {
   const Resource resource = context_.types[slot.resource].resource();
-  BindingClass kind = infoOf(resource).is(ResourceTrait::Writable) ? BindingClass::Unordered : BindingClass::Texture;
-  const auto& bases = context_.options.bindingBases;
-  switch (descriptorOf(resource)) {
-    case Descriptor::Sampler: kind = BindingClass::Sampler; break;
-    case Descriptor::Uniform: kind = BindingClass::UniformBuffer; break;
-    // These have a flag of their own, besides the one for their register's letter.
-    case Descriptor::StorageImage: return std::max(bases[size_t(kind)], bases[size_t(BindingClass::Image)]);
-    case Descriptor::Storage: return std::max(bases[size_t(kind)], bases[size_t(BindingClass::StorageBuffer)]);
-    default: break;
-  }
-  return bases[size_t(kind)];
+  const CodeOptions& options = context_.options;
+  return options.bindingBases[size_t(options.basesByLetter ? classByLetter(resource) : classByDescriptor(resource))];
 }
 
-uint32_t Bindings::takeFree(uint32_t set, uint32_t base) {
+// Unlike glslc, this heeds -fuav-binding-base without -fhlsl-iomap.
+uint32_t Bindings::baseOf(const Slot& slot) const {
+  if (const uint32_t base = glslcBaseOf(slot)) return base;
+  return context_.options.bindingBases[size_t(classByLetter(context_.types[slot.resource].resource()))];
+}
+
+uint32_t TakenBindings::takeFree(uint32_t set, uint32_t base) {
   uint32_t binding = base;
-  while (const uint32_t* later = taken_.find(pairKey(set, binding))) binding = *later;
-  taken_.set(pairKey(set, base), binding + 1);
-  taken_.set(pairKey(set, binding), binding + 1);
+  while (const uint32_t* later = later_.find(pairKey(set, binding))) binding = *later;
+  later_.set(pairKey(set, base), binding + 1);
+  take(set, binding);
   return binding;
+}
+
+// Takes the bindings that are stated. `position` counts the slots of one global.
+void Bindings::place(Slot& slot, uint32_t position) {
+  const sema::Attributes& given = attributesOf(slot);
+  if (given.binding != kUnset) {
+    slot.set = given.set == kUnset ? 0 : given.set;
+    slot.binding = slot.stated = given.binding + position;
+  } else {
+    slot.set = given.registerSpace == kUnset ? 0 : given.registerSpace;
+    if (given.registerIndex != kUnset) {
+      slot.stated = given.registerIndex + position;
+      const char letter = letterOf(context_.types[slot.resource].resource());
+      for (const RegisterBinding& moved : context_.options.registerBindings) {
+        if (moved.letter != letter || moved.index != given.registerIndex) continue;
+        slot.set = moved.set;
+        slot.stated = moved.binding + position;
+      }
+      slot.binding = baseOf(slot) + slot.stated;
+    }
+  }
+  slot.counterBinding = given.counterBinding;
+  for (const uint32_t binding : {slot.binding, slot.counterBinding}) {
+    if (binding != kUnset) taken_.take(slot.set, binding);
+  }
 }
 
 void Bindings::assign(std::span<const Entry> entries) {
@@ -84,34 +126,60 @@ void Bindings::assign(std::span<const Entry> entries) {
     addSlots(id, program_.globals[id].type);
     ranges_[indexOf(id)] = {first, size() - first};
     for (uint32_t i = first; i < size(); ++i) {
-      Slot& slot = slots_[i];
-      const sema::Attributes& given = attributesOf(slot);
-      if (given.pushConstant) continue;
-      if (given.binding != kUnset) {
-        slot.set = given.set == kUnset ? 0 : given.set;
-        slot.binding = given.binding + (i - first);
-      } else {
-        slot.set = given.registerSpace == kUnset ? 0 : given.registerSpace;
-        if (given.registerIndex != kUnset) slot.binding = baseOf(slot) + given.registerIndex + (i - first);
-      }
-      slot.counterBinding = given.counterBinding;
-      for (const uint32_t binding : {slot.binding, slot.counterBinding}) {
-        if (binding != kUnset) taken_.set(pairKey(slot.set, binding), binding + 1);
-      }
+      if (!attributesOf(slots_[i]).pushConstant) place(slots_[i], i - first);
     }
   }
-  for (uint32_t i = 0; i < size(); ++i) {
-    Slot& slot = slots_[i];
-    if (slot.binding == kUnset && !attributesOf(slot).pushConstant) slot.binding = takeFree(slot.set, baseOf(slot));
-    if (alwaysCounts(context_.types[slot.resource].resource())) counterBindingOf(i);
+  for (Slot& slot : slots_) {
+    if (attributesOf(slot).pushConstant) continue;
+    if (slot.binding == kUnset) slot.binding = taken_.takeFree(slot.set, baseOf(slot));
+    if (alwaysCounts(context_.types[slot.resource].resource())) placeCounter(slot);
   }
   for (const Entry& entry : entries) checkSharing(entry);
+  if (context_.options.warnOfGlslc) compareWithGlslc(entries);
+}
+
+void Bindings::placeCounter(Slot& slot) {
+  if (slot.counterBinding == kUnset) slot.counterBinding = taken_.takeFree(slot.set, baseOf(slot));
 }
 
 uint32_t Bindings::counterBindingOf(uint32_t index) {
   Slot& slot = slots_[index];
-  if (slot.counterBinding == kUnset) slot.counterBinding = takeFree(slot.set, baseOf(slot));
+  placeCounter(slot);
+  if (context_.options.warnOfGlslc) {
+    compareWithGlslc(slot, "the counter of ", slot.counterBinding, glslcChoiceFor(slot));
+  }
   return slot.counterBinding;
+}
+
+uint32_t Bindings::glslcChoiceFor(const Slot& slot) {
+  return context_.options.autoBind ? takenInGlslc_.takeFree(slot.set, glslcBaseOf(slot)) : 0;
+}
+
+// glslc adds a base to any binding that is stated, and chooses one only for a resource that is used.
+void Bindings::compareWithGlslc(std::span<const Entry> entries) {
+  for (const Slot& slot : slots_) {
+    if (slot.stated != kUnset) takenInGlslc_.take(slot.set, glslcBaseOf(slot) + slot.stated);
+  }
+  std::vector<bool> used(program_.globals.size());
+  for (const Entry& entry : entries) {
+    for (const GlobalId global : entry.globals) used[indexOf(global)] = true;
+  }
+  for (const Slot& slot : slots_) {
+    if (!used[indexOf(slot.global)] || slot.binding == kUnset) continue;
+    const uint32_t theirs = slot.stated != kUnset ? glslcBaseOf(slot) + slot.stated : glslcChoiceFor(slot);
+    compareWithGlslc(slot, "", slot.binding, theirs);
+  }
+}
+
+void Bindings::compareWithGlslc(const Slot& slot, std::string_view part, uint32_t ours, uint32_t theirs) const {
+  if (ours == theirs) return;
+  const sema::Global& global = program_.globals[slot.global];
+  context_.diagnostics.warning(program_.syntax.range(global.syntax),
+                               {"glslc-binding", "{}'{}' has binding {}, but glslc gives it {}"}, part,
+                               context_.text(global.name), ours, theirs);
+  const std::string attribute =
+      part.empty() ? fmt::format("binding({}, {})", theirs, slot.set) : fmt::format("counter_binding({})", theirs);
+  context_.note(global.syntax, "[[vk::{}]] keeps glslc's", attribute);
 }
 
 void Bindings::checkSharing(const Entry& entry) {
@@ -150,7 +218,7 @@ void Bindings::resolveSharing(Slot& earlier, Slot& later) {
   const bool differInDirect3D = infoOf(a).is(ResourceTrait::Writable) != infoOf(b).is(ResourceTrait::Writable) &&
                                 attributesOf(earlier).binding == kUnset && attributesOf(later).binding == kUnset;
   if (context_.options.autoBind && (low != high || differInDirect3D)) {
-    later.binding = takeFree(later.set, baseOf(later));
+    later.binding = taken_.takeFree(later.set, baseOf(later));
     return;
   }
   if (low != high) {

@@ -18,7 +18,17 @@ struct Slot {
   uint32_t set = 0;
   uint32_t binding = sema::kUnset;  // A push constant has none.
   uint32_t counterBinding = sema::kUnset;
+  uint32_t stated = sema::kUnset;  // The binding that the source or the host gives, before any base.
   bool isAliased = false;
+};
+
+class TakenBindings {
+ public:
+  void take(uint32_t set, uint32_t binding) { later_.set(pairKey(set, binding), binding + 1); }
+  uint32_t takeFree(uint32_t set, uint32_t base);
+
+ private:
+  FlatMap<uint32_t> later_;  // By set and binding: a later binding that may be free.
 };
 
 class Bindings {
@@ -38,8 +48,13 @@ class Bindings {
     return program_.attributes[program_.globals[slot.global].attributes];
   }
   void addSlots(sema::GlobalId global, TypeId type);
+  uint32_t glslcBaseOf(const Slot& slot) const;
   uint32_t baseOf(const Slot& slot) const;
-  uint32_t takeFree(uint32_t set, uint32_t base);
+  void place(Slot& slot, uint32_t position);
+  void placeCounter(Slot& slot);
+  uint32_t glslcChoiceFor(const Slot& slot);
+  void compareWithGlslc(std::span<const Entry> entries);
+  void compareWithGlslc(const Slot& slot, std::string_view part, uint32_t ours, uint32_t theirs) const;
   void checkSharing(const Entry& entry);
   void resolveSharing(Slot& earlier, Slot& later);
 
@@ -47,7 +62,8 @@ class Bindings {
   const sema::Program& program_;
   std::vector<Slot> slots_;
   std::vector<Range<Slot>> ranges_;  // By GlobalId.
-  FlatMap<uint32_t> taken_;          // By set and binding: a later binding that may be free.
+  TakenBindings taken_;
+  TakenBindings takenInGlslc_;
 };
 
 }  // namespace shlc::lower

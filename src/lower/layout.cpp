@@ -28,11 +28,39 @@ void checkOverlaps(const Context& context, std::span<Span> spans) {
   }
 }
 
+SyntaxId declarationOf(const Context& context, TypeId structure) {
+  return context.program.structs[sema::StructId(context.types[structure].id)].syntax;
+}
+
+void warnOfLayout(const Context& context, SyntaxId at, std::string_view what, uint32_t ours, uint32_t theirs) {
+  context.diagnostics.warning(context.program.syntax.range(at),
+                              {"glslc-layout", "'{}' has {} of {} bytes, as in DXC, but glslc gives it {}"},
+                              context.program.syntax.text(at), what, ours, theirs);
+  context.note(at, "-flayout=glslc keeps glslc's offsets and strides");
+}
+
 }  // namespace
+
+// Has types of its own, so that comparing leaves no trace in the module.
+struct Layouts::Rival {
+  explicit Rival(Context& context) : layouts(context, types, Layout::Glslc) {}
+  ir::Types types;
+  Layouts layouts;
+};
+
+Layouts::Layouts(Context& context, ir::Types& types, Layout layout)
+    : context_(context), types_(types), layout_(layout) {}
+
+Layouts::Layouts(Context& context) : Layouts(context, context.b.types(), context.options.layout) {
+  if (context.options.warnOfGlslc && layout_ == Layout::Default) glslc_ = std::make_unique<Rival>(context);
+}
+
+Layouts::~Layouts() = default;
 
 Layouts::Rules Layouts::rulesFor(Use use) const {
   const bool isUniform = use == Use::Uniform;
-  switch (context_.options.layout) {
+  switch (layout_) {
+    case Layout::Glslc: return {isUniform, true, false, false, true};
     case Layout::OpenGl: return {isUniform, false, false, false};
     case Layout::DirectX: return {isUniform, isUniform, true, isUniform};
     case Layout::Scalar: return {false, false, true, false};
@@ -46,12 +74,17 @@ ir::TypeId Layouts::block(TypeId structure, Use use, NameId name) {
 
 ir::TypeId Layouts::runTimeBlock(TypeId element, bool rowMajor) {
   const Shape array = layArray(lay(element, Use::Storage, rowMajor), 0, Use::Storage);
+  if (glslc_ && context_.types.kind(element) == TypeKind::Struct) {
+    Layouts& theirs = glslc_->layouts;
+    compareStrides(declarationOf(context_, element), array.type,
+                   theirs.layArray(theirs.lay(element, Use::Storage, rowMajor), 0, Use::Storage).type);
+  }
   const ir::Member member{array.type, NameId::None, 0, array.matrixStride, rowMajor};
-  return b_.types().structure(ir::TypeKind::Block, NameId::None, {&member, 1});
+  return types_.structure(ir::TypeKind::Block, NameId::None, {&member, 1});
 }
 
 uint32_t Layouts::stride(TypeId element, bool rowMajor) {
-  return b_.types()[layArray(lay(element, Use::Storage, rowMajor), 0, Use::Storage).type].stride;
+  return types_[layArray(lay(element, Use::Storage, rowMajor), 0, Use::Storage).type].stride;
 }
 
 Layouts::Shape Layouts::lay(TypeId type, Use use, bool rowMajor) {
@@ -86,10 +119,10 @@ Layouts::Shape Layouts::layMatrix(sema::Numeric matrix, Use use, bool rowMajor) 
   const Shape line = layLine(matrix.scalar, rowMajor ? matrix.columns : matrix.rows, use);
   Shape shape = layArray(line, rowMajor ? matrix.rows : matrix.columns, use);
   // Nothing may lie in the padding after the last row of a matrix, but it may after an array's last element.
-  const bool hasTail = rowMajor && shape.size % shape.alignment != 0;
+  const bool hasTail = rowMajor && (shape.size % shape.alignment != 0 || shape.spareBytes != 0);
   if (!isFloating(matrix.scalar) || !matrix.isFullMatrix() || hasTail) return shape;
-  shape.matrixStride = b_.types()[shape.type].stride;
-  shape.type = b_.types().matrix(ir::vectorType(representation(matrix.scalar), matrix.columns), matrix.rows);
+  shape.matrixStride = types_[shape.type].stride;
+  shape.type = types_.matrix(ir::vectorType(representation(matrix.scalar), matrix.columns), matrix.rows);
   return shape;
 }
 
@@ -104,19 +137,29 @@ Layouts::Shape Layouts::layArray(Shape element, uint32_t count, Use use) {
     straddles = element.straddles;
   }
   const uint64_t size = rules.packsTails ? stride * (count - 1) + element.size : stride * count;
-  b_.enforce(kBufferBytes, size);
-  return {b_.types().array(element.type, count, uint32_t(stride)), size, alignment, element.matrixStride, straddles};
+  context_.b.enforce(kBufferBytes, size);
+  if (rules.packsSomeTails && rules.padsToRegisters && ir::isScalarOrVector(element.type)) {
+    const uint32_t components = ir::sizeOf(element.type);
+    element.spareBytes = uint32_t(std::min(element.size / components * (4 - components), stride - element.size));
+  }
+  const ir::TypeId array = types_.array(element.type, count, uint32_t(stride));
+  return {array, size, alignment, element.matrixStride, straddles, element.spareBytes};
 }
 
-uint64_t Layouts::nextOffset(const Shape& member, uint64_t end, Use use) const {
-  const bool isRelaxed =
-      ir::isVector(member.type) && rulesFor(use).relaxesVectors && bitWidth(ir::scalarOf(member.type)) <= 32;
+uint64_t Layouts::nextOffset(const Shape& member, uint64_t end, const Rules& rules) {
+  const bool isRelaxed = ir::isVector(member.type) && rules.relaxesVectors && bitWidth(ir::scalarOf(member.type)) <= 32;
   const uint64_t offset = roundUp(end, isRelaxed ? bitWidth(ir::scalarOf(member.type)) / 8 : member.alignment);
   return (straddlesAt(member.straddles, offset) & 1) != 0 ? roundUp(offset, kRegister) : offset;
 }
 
 Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameId name) {
-  const Rules rules = rulesFor(use);
+  Rules rules = rulesFor(use);
+  // glslc packs nothing in $Globals, which is declared by its first member.
+  if (rules.packsSomeTails && context_.program.syntax[declarationOf(context_, type)].kind == SyntaxKind::Variable) {
+    rules.relaxesVectors = rules.packsSomeTails = false;
+  }
+  const bool reports = layout_ == context_.options.layout;
+  uint64_t end = 0;
   Shape whole{ir::TypeId::Void, 0, rules.padsToRegisters ? kRegister : 1};
   SmallVector<ir::Member, 16> members;
   SmallVector<Span, 16> spans;
@@ -136,22 +179,45 @@ Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameI
     const Shape member = lay(field.type, use, rowMajor);
     uint64_t offset = context_.program.attributes[field.attributes].offset;
     if (offset == sema::kUnset) {
-      offset = nextOffset(member, whole.size, use);
-    } else if (isPlaced = true; nextOffset(member, offset, use) != offset) {
+      offset = nextOffset(member, end, rules);
+    } else if (isPlaced = true; reports && nextOffset(member, offset, rules) != offset) {
       context_.error(field.syntax, {"misaligned-member", "'{}' cannot start at byte {}; the next that suits it is {}"},
-                     context_.text(field.name), offset, nextOffset(member, offset, use));
+                     context_.text(field.name), offset, nextOffset(member, offset, rules));
     }
     members.push({member.type, field.name, uint32_t(offset), member.matrixStride, rowMajor});
-    spans.push({offset, offset + member.size, &field});
-    whole.size = std::max(whole.size, offset + member.size);
+    spans.push({offset, offset + member.size - (rules.packsSomeTails ? member.spareBytes : 0), &field});
+    end = std::max(end, spans.back().end);
+    if (rules.packsSomeTails) whole.size = roundUp(whole.size, member.alignment) + member.size;
+    whole.size = std::max(whole.size, end);
     whole.alignment = std::max(whole.alignment, member.alignment);
     whole.straddles |= straddlesAt(member.straddles, offset);
-    b_.enforce(kBufferBytes, whole.size);
+    context_.b.enforce(kBufferBytes, whole.size);
   }
-  if (isPlaced) checkOverlaps(context_, spans);
+  if (isPlaced && reports) checkOverlaps(context_, spans);
   if (!rules.packsTails) whole.size = roundUp(whole.size, whole.alignment);
-  whole.type = b_.types().structure(kind, name, members);
+  whole.type = types_.structure(kind, name, members);
+  if (glslc_) compareMembers(type, whole.type, glslc_->layouts.layStruct(type, use, kind, name).type);
   return whole;
+}
+
+// Says whether they differ.
+bool Layouts::compareStrides(SyntaxId at, ir::TypeId ours, ir::TypeId theirs) const {
+  const ir::Type& our = types_[ours];
+  const ir::Type& their = glslc_->types[theirs];
+  if (our.kind != ir::TypeKind::Array || our.stride == their.stride) return false;
+  warnOfLayout(context_, at, "a stride", our.stride, their.stride);
+  return true;
+}
+
+// Reports only the first difference, since it moves all that follows.
+void Layouts::compareMembers(TypeId type, ir::TypeId ours, ir::TypeId theirs) const {
+  for (const sema::Field& field : context_.program.fieldsOf(type)) {
+    if (field.slot >= types_[ours].count) return;
+    const ir::Member& our = types_.members(ours)[field.slot];
+    const ir::Member& their = glslc_->types.members(theirs)[field.slot];
+    if (our.offset != their.offset) return warnOfLayout(context_, field.syntax, "an offset", our.offset, their.offset);
+    if (compareStrides(field.syntax, our.type, their.type)) return;
+  }
 }
 
 }  // namespace shlc::lower

@@ -136,6 +136,7 @@ class Lowerer {
   Datum conditional(NodeId node);
   bool isCheap(NodeId node, int& budget) const;
   Effects effectsOf(NodeId node) const;
+  void warnOfSkippedEffects(NodeId conditional) const;
   Datum evaluateEitherWay(NodeId operand, Value isChosen);
 
   // joins.cpp

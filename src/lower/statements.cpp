@@ -211,7 +211,18 @@ Datum Lowerer::evaluateEitherWay(NodeId operand, Value isChosen) {
   return result;
 }
 
+void Lowerer::warnOfSkippedEffects(NodeId conditional) const {
+  const Effects effects = effectsOf(program_.child(conditional, 1)) | effectsOf(program_.child(conditional, 2));
+  if (!effects.has({Effect::Write, Effect::Barrier, Effect::Discard})) return;
+  const SyntaxId at = program_[conditional].syntax;
+  m_.diagnostics.warning(
+      program_.syntax.range(at),
+      {"glslc-side-effect", "this may skip a side effect, as in DXC, but glslc evaluates every operand"});
+  m_.note(at, "to keep the effect, evaluate that operand in a statement before this; to skip it in both, use 'if'");
+}
+
 Datum Lowerer::conditional(NodeId node) {
+  if (m_.options.warnOfGlslc) warnOfSkippedEffects(node);
   const auto parts = program_.children(node);
   const TypeId type = program_.typeOf(node);
   const Value condition = value(parts[0]);

@@ -123,9 +123,9 @@ void Features::add(const ir::Global& global, Uses uses, Stage stage, std::vector
     features.push_back(stage == Stage::Vertex ? "vertexPipelineStoresAndAtomics" : "fragmentStoresAndAtomics");
   }
   if (!hasLayout(global.storage)) return;
-  if (emitted_.options.layout == Layout::DirectX || emitted_.options.layout == Layout::Scalar) {
+  if (needsScalarRules(emitted_.options.layout)) {
     features.push_back("scalarBlockLayout");
-  } else if (emitted_.target < Target::Vulkan11 && sizes_.hasLooseVector(global.type)) {
+  } else if (emitted_.target == Target::Vulkan10 && sizes_.hasLooseVector(global.type)) {
     features.push_back("VK_KHR_relaxed_block_layout");
   }
 }

@@ -1,5 +1,8 @@
 #include "spirv/emit.h"
 
+#include <optional>
+
+#include "spirv/debug_info.h"
 #include "spirv/declarations.h"
 #include "spirv/entry_points.h"
 #include "spirv/function_writer.h"
@@ -17,19 +20,25 @@ struct Emitter::Memory {
 Emitter::Emitter() : memory_(std::make_unique<Memory>()) {}
 Emitter::~Emitter() = default;
 
-Target Emitter::emit(const ir::Module& module, const SyntaxTree& syntax, Target target, Diagnostics& diagnostics,
-                     std::vector<uint32_t>& words) {
+Target Emitter::emit(const ir::Module& module, const SyntaxTree& syntax, Target target, bool withDebugInfo,
+                     Diagnostics& diagnostics, std::vector<uint32_t>& words) {
   Output output(memory_->sections, target, syntax, diagnostics);
   Declarations declarations(module, output, memory_->declarations);
   EntryPoints& entryPoints = memory_->entryPoints;
   entryPoints.reset(module);
 
-  FunctionWriter writer(module, output, declarations, entryPoints, memory_->functions);
+  std::optional<DebugInfo> debugInfo;
+  if (withDebugInfo) debugInfo.emplace(syntax, output);
+
+  FunctionWriter writer(module, output, declarations, entryPoints, debugInfo ? &*debugInfo : nullptr,
+                        memory_->functions);
   for (uint32_t i = 0; i < module.functions.size(); ++i) {
     if (module.functions[ir::FunctionId(i)].body.empty()) continue;
     writer.write(ir::FunctionId(i));
     // The target decides how buffers are declared, so the rare module that needs a later one starts again.
-    if (output.earliestTarget() > target) return emit(module, syntax, output.earliestTarget(), diagnostics, words);
+    if (output.earliestTarget() > target) {
+      return emit(module, syntax, output.earliestTarget(), withDebugInfo, diagnostics, words);
+    }
   }
   entryPoints.write(module, declarations, output);
   output.finish(words);

@@ -20,8 +20,8 @@ class Emitter {
 
   // Replaces `words`, and returns the target that they are for: `target`, unless the module needs a later one.
   // A module too large for SPIR-V or for the limits is reported through Diagnostics::exceed.
-  Target emit(const ir::Module& module, const SyntaxTree& syntax, Target target, Diagnostics& diagnostics,
-              std::vector<uint32_t>& words);
+  Target emit(const ir::Module& module, const SyntaxTree& syntax, Target target, bool withDebugInfo,
+              Diagnostics& diagnostics, std::vector<uint32_t>& words);
 
  private:
   struct Memory;

@@ -10,7 +10,7 @@ constexpr spv::ExecutionModel kModels[] = {spv::ExecutionModelVertex, spv::Execu
 
 // Before SPIR-V 1.4, an entry point lists only its inputs and outputs.
 bool isListed(ir::Storage storage, Target target) {
-  return target >= Target::Vulkan12 || storage == ir::Storage::Input || storage == ir::Storage::Output;
+  return target >= Target::Spirv14 || storage == ir::Storage::Input || storage == ir::Storage::Output;
 }
 
 void writePixelModes(const ir::Module& module, Flags<ir::Mode> modes, std::span<const ir::GlobalId> globals,

@@ -57,6 +57,7 @@ void FunctionWriter::write(ir::FunctionId functionId) {
   for (const Value value : blocks.subspan(1)) {
     const ir::Inst& inst = module_[value];
     if (ir::takesDerivative(inst)) entryPoints_.noteDerivative();
+    if (debugInfo_ != nullptr) writeDebugInfo(value);
     if (ir::isPrimitive(inst.op)) {
       writePrimitive(value, inst, module_.operandLists[inst.operands]);
     } else {
@@ -65,6 +66,16 @@ void FunctionWriter::write(ir::FunctionId functionId) {
   }
   code_.add(spv::OpFunctionEnd, {});
   if (localCount_ != 0) code_.insert(localsPosition, memory_.locals);
+}
+
+void FunctionWriter::writeDebugInfo(Value value) {
+  const Op op = module_[value].op;
+  if (op == Op::Local) {
+    debugInfo_->nameAfter(module_.origins[value], declarations_.result(value));
+  } else if (op != Op::Label && op != Op::Phi) {
+    debugInfo_->markLine(module_.origins[value]);
+  }
+  if (ir::endsBlock(op)) debugInfo_->endBlock();
 }
 
 void FunctionWriter::writeInstruction(Value value, const ir::Inst& inst, Values operands) {

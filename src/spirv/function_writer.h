@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ir/module.h"
+#include "spirv/debug_info.h"
 #include "spirv/declarations.h"
 #include "spirv/entry_points.h"
 #include "spirv/output.h"
@@ -19,12 +20,13 @@ class FunctionWriter {
   };
 
   FunctionWriter(const ir::Module& module, Output& output, Declarations& declarations, EntryPoints& entryPoints,
-                 Memory& memory)
+                 DebugInfo* debugInfo, Memory& memory)
       : module_(module),
         output_(output),
         code_(output[Section::Code]),
         declarations_(declarations),
         entryPoints_(entryPoints),
+        debugInfo_(debugInfo),
         memory_(memory),
         blockLimit_(output.limits().blocks) {}
 
@@ -49,6 +51,7 @@ class FunctionWriter {
   // Writes an instruction whose result has no value in the IR.
   Id temporary(spv::Op opcode, ir::TypeId type, Id operand);
 
+  void writeDebugInfo(ir::Value value);
   void writeInstruction(ir::Value value, const ir::Inst& inst, Values operands);
   void writePlain(spv::Op opcode, ir::Value value, Values operands);
   void writeUnary(spv::Op opcode, ir::Value value, Id operand);
@@ -83,6 +86,7 @@ class FunctionWriter {
   Words& code_;
   Declarations& declarations_;
   EntryPoints& entryPoints_;
+  DebugInfo* debugInfo_;  // Null without -g.
   Memory& memory_;
   const Limit blockLimit_;
   size_t blockCount_ = 0;

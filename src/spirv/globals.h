@@ -8,7 +8,7 @@ namespace shlc::spirv {
 
 // The StorageBuffer class came with SPIR-V 1.3. Before, such a buffer was Uniform and its block a BufferBlock.
 inline bool isBufferBlock(ir::Storage storage, Target target) {
-  return storage == ir::Storage::Buffer && target == Target::Vulkan10;
+  return storage == ir::Storage::Buffer && target < Target::Vulkan11;
 }
 
 inline spv::StorageClass storageClassOf(ir::Storage storage, Target target) {

@@ -3,8 +3,6 @@
 namespace shlc::spirv {
 namespace {
 
-// The latest version of SPIR-V that each Target must accept.
-constexpr uint32_t kVersions[] = {0x10000, 0x10300, 0x10500, 0x10600};
 constexpr uint32_t kUnregisteredGenerator = 0;
 
 }  // namespace
@@ -41,7 +39,8 @@ void Output::finish(std::vector<uint32_t>& words) {
   }
   preamble.add(spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
 
-  const Operands header = {spv::MagicNumber, kVersions[size_t(target_)], kUnregisteredGenerator, lastId_ + 1, 0};
+  const uint32_t version = 1U << 16 | uint32_t(target_) << 8;
+  const Operands header = {spv::MagicNumber, version, kUnregisteredGenerator, lastId_ + 1, 0};
   size_t size = header.size();
   enforce(kIds, lastId_);
   for (const Words& section : sections_) {

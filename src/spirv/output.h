@@ -23,7 +23,7 @@ inline constexpr Limit kGlobalVariables{65535, "global variables"};
 inline constexpr Limit kLocalVariables{524287, "local variables in a function"};
 
 // In the order that SPIR-V lays them out.
-enum class Section : uint8_t { Preamble, EntryPoints, Modes, Names, Decorations, Declarations, Code, Count };
+enum class Section : uint8_t { Preamble, EntryPoints, Modes, Sources, Names, Decorations, Declarations, Code, Count };
 using Sections = std::array<Words, size_t(Section::Count)>;
 
 class Output {

@@ -5,7 +5,8 @@
 namespace shlc::spirv {
 namespace {
 
-constexpr spv_target_env kEnvironments[] = {SPV_ENV_VULKAN_1_0, SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_2,
+constexpr spv_target_env kEnvironments[] = {SPV_ENV_VULKAN_1_0, SPV_ENV_VULKAN_1_1,           SPV_ENV_VULKAN_1_1,
+                                            SPV_ENV_VULKAN_1_1, SPV_ENV_VULKAN_1_1_SPIRV_1_4, SPV_ENV_VULKAN_1_2,
                                             SPV_ENV_VULKAN_1_3};
 
 template <class T>
@@ -34,7 +35,7 @@ spv_context_t* Tools::contextFor(Target target) {
 std::optional<std::string> Tools::validate(std::span<const uint32_t> words, Target target, Layout layout) {
   const Owned<spv_validator_options_t> options(spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);
   spvValidatorOptionsSetRelaxBlockLayout(options.get(), true);
-  spvValidatorOptionsSetScalarBlockLayout(options.get(), layout == Layout::DirectX || layout == Layout::Scalar);
+  spvValidatorOptionsSetScalarBlockLayout(options.get(), needsScalarRules(layout));
 
   // Naming the ids can take far longer than validating, so it is done only to word a failure.
   spvValidatorOptionsSetFriendlyNames(options.get(), false);

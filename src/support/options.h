@@ -21,12 +21,24 @@ struct LanguageOptions {
   bool operator==(const LanguageOptions&) const = default;
 };
 
-enum class Layout : uint8_t { Default, DirectX, Scalar, OpenGl };
+enum class Layout : uint8_t { Default, DirectX, Scalar, OpenGl, Glslc };
+// Whether a device needs scalarBlockLayout to accept all that the layout may give.
+constexpr bool needsScalarRules(Layout layout) { return layout != Layout::Default && layout != Layout::OpenGl; }
+
 enum class Bounds : uint8_t { Clamp, Trap };
-enum class Target : uint8_t { Vulkan10, Vulkan11, Vulkan12, Vulkan13 };
+// Each has the minor version of its SPIR-V as its value.
+enum class Target : uint8_t { Vulkan10, Spirv11, Spirv12, Vulkan11, Spirv14, Vulkan12, Vulkan13 };
 
 // The kinds of resource that glslc's -f…-binding-base flags tell apart.
 enum class BindingClass : uint8_t { Sampler, Texture, Image, UniformBuffer, StorageBuffer, Unordered, Count };
+
+// The set and binding that the host gives to a register, such as t4.
+struct RegisterBinding {
+  char letter;
+  uint32_t index;
+  uint32_t set;
+  uint32_t binding;
+};
 
 // What changes the code made from a checked program.
 struct CodeOptions {
@@ -41,9 +53,12 @@ struct CodeOptions {
   bool strictFloat = false;
   bool autoBind = false;
   bool invertY = false;
+  bool debugInfo = false;
+  bool basesByLetter = false;  // A register's letter alone chooses its binding base.
   bool warnOfGlslc = false;    // Warn wherever glslc would give a host something else.
   bool declareUnused = false;  // The IR gets a global for every resource, used or not.
   std::array<uint32_t, size_t(BindingClass::Count)> bindingBases{};
+  std::vector<RegisterBinding> registerBindings;  // Of two for one register, the later holds.
 };
 
 }  // namespace shlc

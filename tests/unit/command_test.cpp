@@ -86,6 +86,52 @@ TEST_CASE("Binding bases apply to one stage or to all", "[command]") {
   CHECK(contains(output(box, "shlc -S -o - -fubo-binding-base vert 20 a.frag"), "Binding 1\n"));
 }
 
+TEST_CASE("Registers can be moved, and their letter can choose the base", "[command]") {
+  const Sandbox box;
+  box.write("a.frag", R"(StructuredBuffer<float> first : register(t1);
+RWStructuredBuffer<float> second : register(u2, space3);
+float main() : SV_Target { return first[0] + second[0]; })");
+  const auto places = [&](const std::string& flags) {
+    return output(box,
+                  "shlc -S -o - " + flags + " a.frag | grep -E 'DescriptorSet|Binding' | awk '{print $4}' | xargs");
+  };
+  CHECK(places("-fresource-set-binding t1 4 44 u2 5 55 u1 6 66") == "4 44 5 55\n");
+  CHECK(places("-fresource-set-binding vert t1 4 44 -fresource-set-binding frag u2 5 55") == "0 1 5 55\n");
+  CHECK(places("-fssbo-binding-base 10 -ftexture-binding-base 20 -fuav-binding-base 30") == "0 11 3 12\n");
+  CHECK(places("-fssbo-binding-base 10 -ftexture-binding-base 20 -fuav-binding-base 30 -fhlsl-iomap") == "0 21 3 32\n");
+}
+
+TEST_CASE("Each version of SPIR-V can be asked for", "[command]") {
+  const Sandbox box;
+  box.write("a.comp", "RWStructuredBuffer<int> b; [numthreads(1, 1, 1)] void main() { b[b[0]] = 1; }");
+  for (int minor = 0; minor <= 6; ++minor) {
+    const std::string words =
+        output(box, fmt::format("shlc --target-spv=spv1.{} --target-env=vulkan1.1 -mfmt=num a.comp -o -", minor));
+    CHECK(words.starts_with(fmt::format("0x07230203,0x00010{}00,", minor)));
+  }
+}
+
+TEST_CASE("Debug information has each file, however long, and the line of each instruction", "[command]") {
+  const Sandbox box;
+  box.write("long.h", "// \xE9\r\n//" + std::string(300000, 'x') +
+                          "\r#define THRICE(x) (x * 3)\nfloat f(float x) { return sin(x); }");
+  box.write("a.frag", R"(#include "long.h"
+#line 100
+float main(float x : X, uint i : I) : SV_Target {
+  float table[2] = {x, f(x)};
+  return THRICE(table[i]);
+})");
+  const std::string text = output(box, "shlc -g -S a.frag -o -");
+  CHECK(contains(text, "%1 = OpString \"a.frag\""));
+  CHECK(contains(text, "return THRICE(table[i]);"));
+  CHECK(contains(text, "// ?"));
+  CHECK(std::ranges::count(text, 'x') > 300000);
+  CHECK(contains(text, "OpName %table"));
+  const auto lineOf = [&](const char* opcode) { return text.substr(text.rfind("OpLine", text.find(opcode)), 12); };
+  CHECK(lineOf(" Sin ") == "OpLine %2 4 ");
+  CHECK(lineOf("OpFMul") == "OpLine %1 5 ");
+}
+
 TEST_CASE("Several files without -c make one module", "[command]") {
   const Sandbox box;
   box.write("lib.shlsl", "float4 white() { return 1; }\n");
@@ -271,8 +317,11 @@ TEST_CASE("A mistaken command line is refused with its reason", "[command]") {
       {"a.frag -floop-limit=-1", "invalid value '-1' for -floop-limit"},
       {"a.frag --limit=colours=3", "invalid value 'colours=3' for --limit"},
       {"a.frag --target-env=opengl", "invalid value 'opengl' for --target-env"},
-      {"a.frag --target-spv=spv1.4", "--target-spv=spv1.4 is not supported"},
-      {"a.frag -g", "-g is not supported"},
+      {"a.frag --target-spv=spv1.7", "invalid value 'spv1.7' for --target-spv"},
+      {"a.frag --target-spv=spv1.4 --target-env=webgpu", "does not apply to WebGPU"},
+      {"a.frag -fresource-set-binding x1 0 0", "invalid value 'x1 0 0'"},
+      {"-fresource-set-binding t1 0 a.frag", "invalid value 't1 0 a.frag'"},
+      {"a.frag -fpreserve-bindings", "-fpreserve-bindings is not supported"},
       {"a.frag -x glsl", "-x glsl is not supported"},
       {"a.frag -S -mfmt=c", "-mfmt applies only"},
       {"a.frag -M -MD", "cannot be used together"},
@@ -293,7 +342,7 @@ TEST_CASE("A mistaken command line is refused with its reason", "[command]") {
 TEST_CASE("Flags of glslc that ask for nothing new change nothing", "[command]") {
   const Sandbox box;
   box.write("a.frag", kPixel);
-  CHECK(output(box, "shlc -O -O0 -Os -fhlsl-iomap -std=450 --target-spv=spv1.0 --no-validate a.frag -o -") ==
+  CHECK(output(box, "shlc -O -O0 -Os -flimit-file none -std=450 --target-spv=spv1.0 --no-validate a.frag -o -") ==
         output(box, "shlc a.frag -o -"));
 }
 
