@@ -154,10 +154,8 @@ uint64_t Layouts::nextOffset(const Shape& member, uint64_t end, const Rules& rul
 
 Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameId name) {
   Rules rules = rulesFor(use);
-  // glslc packs nothing in $Globals, which is declared by its first member.
-  if (rules.packsSomeTails && context_.program.syntax[declarationOf(context_, type)].kind == SyntaxKind::Variable) {
-    rules.relaxesVectors = rules.packsSomeTails = false;
-  }
+  const bool isGlobals = kind == ir::TypeKind::Block && context_.text(name) == "$Globals";
+  if (isGlobals && rules.packsSomeTails) rules.relaxesVectors = rules.packsSomeTails = false;  // So it is in glslc.
   const bool reports = layout_ == context_.options.layout;
   uint64_t end = 0;
   Shape whole{ir::TypeId::Void, 0, rules.padsToRegisters ? kRegister : 1};
@@ -166,11 +164,11 @@ Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameI
   bool isPlaced = false;
   const auto fields = context_.program.fieldsOf(type);
   // Loose uniforms without a register follow all those with one.
-  if (kind == ir::TypeKind::Block && context_.text(name) == "$Globals") {
+  if (isGlobals) {
     for (const sema::Field& field : fields) {
       const uint32_t offset = context_.program.attributes[field.attributes].offset;
       if (offset != sema::kUnset)
-        whole.size = std::max(whole.size, offset + lay(field.type, use, field.modifiers.has(Modifier::RowMajor)).size);
+        end = std::max(end, offset + lay(field.type, use, field.modifiers.has(Modifier::RowMajor)).size);
     }
   }
   for (const sema::Field& field : fields) {

@@ -46,6 +46,7 @@ class Finder {
       if (module_[operand].op == Op::Global) note(operand, Use::Named);
       if (module_[operand].op == Op::SpecConstant) usage_.specConstants.push_back(operand);
     }
+    usage_.takesDerivative |= ir::takesDerivative(inst);
     switch (inst.op) {
       case Op::Call:
         if (reached_[inst.immediate]) return;

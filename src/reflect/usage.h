@@ -25,6 +25,7 @@ using Uses = Flags<Use>;
 struct Usage {
   Arena<ir::GlobalId, Uses> globals;
   std::vector<ir::Value> specConstants;  // In order, each once.
+  bool takesDerivative = false;
 };
 
 struct ModuleUsage {
