@@ -31,22 +31,22 @@ struct alignas(4) CharacterInfo {
 inline constexpr std::array<CharacterInfo, 256> kCharacters = [] {
   std::array<CharacterInfo, 256> table{};
   table.fill({CharacterClass::Other, TokenKind::Stray, false});
-  for (char c = 'a'; c <= 'z'; ++c) table[size_t(c)].type = table[size_t(c - 'a' + 'A')].type = CharacterClass::Letter;
+  for (size_t c = 'a'; c <= 'z'; ++c) table[c].type = table[c - 'a' + 'A'].type = CharacterClass::Letter;
   table['_'].type = table['$'].type = CharacterClass::Letter;
   table['\n'].type = table['\r'].type = CharacterClass::LineBreak;
-  for (const char c : std::string_view(" \t\v\f")) table[size_t(c)].type = CharacterClass::Blank;
+  for (const char c : std::string_view(" \t\v\f")) table[uint8_t(c)].type = CharacterClass::Blank;
   for (auto kind = TokenKind::LeftParen; kind <= TokenKind::CaretEqual; kind = TokenKind(uint8_t(kind) + 1)) {
     const std::string_view text = spelling(kind);
-    CharacterInfo& first = table[size_t(text[0])];
+    CharacterInfo& first = table[uint8_t(text[0])];
     if (text.size() == 1) {
       first.alone = kind;
       if (first.type == CharacterClass::Other) first.type = CharacterClass::Single;
     } else {
       first.type = CharacterClass::Operator;
-      table[size_t(text[1])].joins = true;
+      table[uint8_t(text[1])].joins = true;
     }
   }
-  for (const char c : std::string_view("0123456789/*\\")) table[size_t(c)].joins = true;
+  for (const char c : std::string_view("0123456789/*\\")) table[uint8_t(c)].joins = true;
   table['#'].type = CharacterClass::Other;  // It may start a directive.
   return table;
 }();

@@ -19,9 +19,9 @@ NodeId Checker::checkCall(SyntaxId at) {
                                           : Callee::Object;
   const TypeId type = what == Callee::Type ? resolveType(written) : TypeId::None;
   const NodeId object = isMember ? memberObject(callee) : what == Callee::Object ? expression(callee) : NodeId::None;
-  NodeList arguments;
-  for (const SyntaxId each : parts.subspan(1)) arguments.push(expression(each));
-  CallSite call{at, Key::function(FunctionForm::Named, syntax_.name(callee)), arguments};
+  CallSite call{at, Key::function(FunctionForm::Named, syntax_.name(callee)), {}};
+  const NodeList arguments = checkArguments(parts.subspan(1), call);
+  call.arguments = arguments;
   if (isApplied && what != Callee::Type) call.generics = resolveGenericArguments(syntax_.children(written).subspan(1));
   if (anyFailed(arguments) || failed(object) || type == TypeId::Error || call.generics == TypeId::Error)
     return errorNode_;
@@ -30,6 +30,19 @@ NodeId Checker::checkCall(SyntaxId at) {
   if (what == Callee::Object) return invoke(object, call);
   if (isMember) return callMethod(object, callee, call);
   return kind == SyntaxKind::Qualified ? callQualified(callee, call) : callNamed(callee, call);
+}
+
+// Also notes in the call what they may change.
+NodeList Checker::checkArguments(std::span<const SyntaxId> written, CallSite& call) {
+  const uint32_t firstWrite = program_.writes.size();
+  const size_t firstUse = uses_.size();
+  const Effects earlier = std::exchange(context_.body.effects, {});
+  NodeList arguments;
+  for (const SyntaxId each : written) arguments.push(expression(each));
+  call.writes = {firstWrite, program_.writes.size() - firstWrite};
+  call.argumentsAct = context_.body.effects.has(Effect::Write) || uses_.size() != firstUse;
+  context_.body.effects |= earlier;
+  return arguments;
 }
 
 // A variable hides a function or a type only if it could be called.
@@ -124,7 +137,7 @@ NodeId Checker::finishCall(const CallSite& call, const Candidate& chosen, NodeId
   const Function& function = program_.functions[chosen.function];
   if (inheritUnsupported(function.syntax)) return errorNode_;
   NodeList arguments;
-  if (function.self != TypeId::None) arguments.push(passObject(object, chosen, call.at));
+  if (function.self != TypeId::None) arguments.push(passObject(object, chosen, call));
   for (uint32_t i = 0; i < function.parameters.count; ++i) {
     const Parameter parameter = program_.parameters.at(function.parameters, i);
     const NodeId argument = i < call.arguments.size() ? call.arguments[i] : defaultValue(function, parameter, call.at);
@@ -149,21 +162,32 @@ NodeId Checker::defaultValue(const Function& function, const Parameter& paramete
   return value;
 }
 
-// `this` is `inout` if the method may change it and the object can be changed.
-NodeId Checker::passObject(NodeId object, const Candidate& method, SyntaxId at) {
-  if (object == NodeId::None) object = thisObject(at);
+// `this` is a reference, so the object is `inout` unless it cannot be changed or nothing could tell a copy from it.
+NodeId Checker::passObject(NodeId object, const Candidate& method, const CallSite& call) {
+  if (object == NodeId::None) object = thisObject(call.at);
   if (failed(object)) return object;
   const TypeId owner = program_.functions[method.function].self;
-  if (typeOf(object) != owner && !derivesFrom(typeOf(object), owner)) return reportNoObject(at);
+  if (typeOf(object) != owner && !derivesFrom(typeOf(object), owner)) return reportNoObject(call.at);
   object = toBase(object, owner);
 
+  const Node root = node(rootOf(object));
+  const bool isLocal = root.kind == NodeKind::Local;
+  const auto assigned = program_.writes[call.writes];
+  const bool isAssigned = isLocal && std::ranges::find(assigned, LocalId(root.payload)) != assigned.end();
   const Function& declared = program_.functions[method.declared];
-  // Memory that other invocations write is passed by reference even so, since a copy would go stale.
-  const bool leavesAlone =
-      spaceOf(object).value_or(Space::Thread) == Space::Thread && declared.body != NodeId::None &&
-      !program_.locals.at(declared.locals, 0).flags.has({LocalFlag::Written, LocalFlag::Addressed});
-  if (leavesAlone || !passes(false, [&] { return demand(object, Access::Write); })) return object;
+  const bool copyServes = isLocal && !isAssigned && !call.argumentsAct && !mayWrite(method.declared) &&
+                          !program_.locals.at(declared.locals, 0).flags.has({LocalFlag::Written, LocalFlag::Addressed});
+  if (copyServes || !passes(false, [&] { return demand(object, Access::Write); })) return object;
+  // Copying the object in and back would undo what the arguments do to it.
+  if (isAssigned && !mayBeReference(root)) mark(object, Access::Address);
   return outArgument(object, owner);
+}
+
+// Whether memory may change while it runs. This errs towards yes until the call graph has been walked.
+bool Checker::mayWrite(FunctionId function) const {
+  const Function& each = program_.functions[function];
+  return each.body == NodeId::None || each.effects.has({Effect::Write, Effect::Barrier}) ||
+         indirectWriters_.find(indexOf(function)) != nullptr;
 }
 
 NodeId Checker::outArgument(NodeId place, TypeId type) {

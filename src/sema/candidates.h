@@ -16,6 +16,8 @@ struct CallSite {
   std::span<const NodeId> arguments;
   TypeId generics = TypeId::None;  // The list written between angle brackets.
   TypeId result = TypeId::None;    // What a cast must give.
+  Range<LocalId> writes = {};      // In Program::writes: the locals that the arguments assign to.
+  bool argumentsAct = false;       // They may write to something else too.
 };
 
 enum class Rejection : uint8_t {

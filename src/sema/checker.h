@@ -505,6 +505,7 @@ class Checker {
 
   // calls.cpp
   NodeId checkCall(SyntaxId at);
+  NodeList checkArguments(std::span<const SyntaxId> written, CallSite& call);
   Callee classifyCallee(SyntaxId callee);
   NodeId invoke(NodeId object, CallSite call);
   NodeId callNamed(SyntaxId name, const CallSite& call);
@@ -514,7 +515,8 @@ class Checker {
   NodeId callBest(const CallSite& call, const Found& overloads, NodeId object = NodeId::None);
   NodeId finishCall(const CallSite& call, const Candidate& chosen, NodeId object = NodeId::None);
   NodeId defaultValue(const Function& function, const Parameter& parameter, SyntaxId at);
-  NodeId passObject(NodeId object, const Candidate& method, SyntaxId at);
+  NodeId passObject(NodeId object, const Candidate& method, const CallSite& call);
+  bool mayWrite(FunctionId function) const;
   NodeId outArgument(NodeId place, TypeId type);
 
   // builtin_calls.cpp
@@ -685,6 +687,7 @@ class Checker {
   uint32_t instanceCount_ = 0;
   std::vector<PendingCheck> pendingChecks_;
   FlatMap<FunctionId> conformance_;  // By type and protocol: the first requirement that is not met.
+  FlatMap<bool> indirectWriters_;    // The functions that call one that may write.
   FlatMap<GlobalId> copiedGlobals_;  // By original and instance.
   GlobalId firstGlobal_;
   GlobalId looseUniforms_ = GlobalId::None;  // $Globals

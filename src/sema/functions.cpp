@@ -258,6 +258,11 @@ void Checker::finishBody(Function& function, NodeId body, uint32_t firstNode) {
   function.locals = program_.locals.add(locals_);
   function.uses = takeUses();
   function.effects |= context_.body.effects;
+  const auto callsWriter = [this](const Use& use) {
+    return use.function != FunctionId::None && mayWrite(use.function);
+  };
+  if (std::ranges::any_of(program_.uses[function.uses], callsWriter))
+    indirectWriters_.set(indexOf(context_.body.function), true);
   function.nodeCount = program_.nodes.size() - firstNode;
   if (options_.logical && function.returns > 1 && types_[function.result].traits.has(Trait::HoldsPointer)) {
     error(function.syntax,

@@ -84,7 +84,7 @@ struct Program {
   // As a diagnostic words them.
   std::string describe(TypeId type) const;
   std::string describe(Key key) const;
-  std::string describe(FunctionId function) const;
+  std::string describe(FunctionId id) const;
   std::string describe(NameId name) const { return std::string(syntax.names[name]); }
 
   void clear();
