@@ -118,12 +118,12 @@ TEST_CASE("Debug information has each file, however long, and the line of each i
   box.write("a.frag", R"(#include "long.h"
 #line 100
 float main(float x : X, uint i : I) : SV_Target {
-  float table[2] = {x, f(x)};
-  return THRICE(table[i]);
+  float table[2]; table[i] = f(x);
+  return THRICE(table[i / 2]);
 })");
   const std::string text = output(box, "shlc -g -S a.frag -o -");
   CHECK(contains(text, "%1 = OpString \"a.frag\""));
-  CHECK(contains(text, "return THRICE(table[i]);"));
+  CHECK(contains(text, "return THRICE(table[i / 2]);"));
   CHECK(contains(text, "// ?"));
   CHECK(std::ranges::count(text, 'x') > 300000);
   CHECK(contains(text, "OpName %table"));
