@@ -1,8 +1,17 @@
 find_package(benchmark CONFIG REQUIRED)
 
-add_executable(shlc_bench main.cpp report.cpp scaling.cpp shader.cpp shaderc.cpp stages.cpp)
-target_compile_definitions(shlc_bench PRIVATE SHLC_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples")
-target_link_libraries(shlc_bench PRIVATE shlc_cli shlc_internals CLI11::CLI11 benchmark::benchmark)
+find_package(Vulkan REQUIRED)
+
+add_executable(shlc_bench kernels.cpp main.cpp report.cpp scaling.cpp shader.cpp shaderc.cpp stages.cpp workloads.cpp
+                          ../tests/support/gpu.cpp ../tests/support/vulkan_device.cpp)
+target_include_directories(shlc_bench PRIVATE ../tests/support)
+target_compile_definitions(shlc_bench PRIVATE SHLC_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples"
+                                              SHLC_KERNELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/kernels"
+                                              SHLC_COMMAND="$<TARGET_FILE:shlc_command>")
+# What it times is in the libraries.
+target_compile_options(shlc_bench PRIVATE -O1)
+target_link_libraries(shlc_bench PRIVATE shlc_cli shlc_internals CLI11::CLI11 benchmark::benchmark Vulkan::Vulkan)
+add_dependencies(shlc_bench shlc_command)
 
 # shaderc has no CMake package. Debian's links only as an archive, with glslang's archives after it.
 find_path(SHADERC_INCLUDE_DIR shaderc/shaderc.hpp REQUIRED)

@@ -17,7 +17,7 @@ class Report : public benchmark::ConsoleReporter {
   // Registers a benchmark, and gives its name back.
   static std::string add(const std::string& name, const std::function<void(benchmark::State&)>& body);
 
-  // Asks for the ratio of two benchmarks' times, and of their output sizes if they count them.
+  // Asks for the ratio of two benchmarks' times, and of their output sizes and memory if they count them.
   void compare(const std::string& numerator, const std::string& denominator) {
     comparisons_.emplace_back(numerator, denominator);
   }
@@ -29,6 +29,7 @@ class Report : public benchmark::ConsoleReporter {
   struct Measure {
     double time;  // The least CPU time of any repetition.
     double bytes;
+    double memory;
   };
 
   std::vector<std::pair<std::string, std::string>> comparisons_;

@@ -27,6 +27,28 @@ std::string functions(int count) {
                 repeat(count, "sum += f{0}(sum + seed);"));
 }
 
+std::string statements(int count) { return shader("", repeat(count, "sum = (sum << 3) ^ (seed + {0});")); }
+
+std::string locals(int count) {
+  return shader("", repeat(count, "uint v{0} = seed * {0};") + repeat(count, "sum ^= v{0};"));
+}
+
+std::string branches(int count) { return shader("", repeat(count, "if (sum > seed) sum -= {0}; else seed ^= sum;")); }
+
+std::string macros(int count) {
+  return shader(repeat(count, "#define M{0}(x) ((x) * {0})"), repeat(count, "sum ^= M{0}(seed);"));
+}
+
+std::string overloads(int count) {
+  return shader(repeat(count, "struct S{0} {{ uint x; }}; uint f(S{0} s) {{ return s.x * {0}; }}"),
+                repeat(count, "S{0} s{0} = {{sum}}; sum ^= f(s{0}) + seed;"));
+}
+
+std::string entryPoints(int count) {
+  return "RWStructuredBuffer<uint> data;\n" +
+         repeat(count, "[numthreads(1, 1, 1)] compute void main{0}() {{ data[0] *= {0}; }}");
+}
+
 std::string pointersWithOwnTargets(int count) {
   return shader("", repeat(count, "uint v{0} = seed; thread uint* p{0} = &v{0}; *p{0} += sum; sum ^= *p{0};"));
 }
@@ -57,6 +79,12 @@ std::string callChain(int depth) {
 
 void addScalingBenchmarks(Report& report) {
   const std::pair<const char*, std::string (*)(int)> generators[] = {{"functions", functions},
+                                                                     {"statements", statements},
+                                                                     {"locals", locals},
+                                                                     {"branches", branches},
+                                                                     {"macros", macros},
+                                                                     {"overloads", overloads},
+                                                                     {"entry-points", entryPoints},
                                                                      {"own-targets", pointersWithOwnTargets},
                                                                      {"many-targets", onePointerManyTargets},
                                                                      {"chain-of-choices", chainOfChoices},
@@ -66,7 +94,7 @@ void addScalingBenchmarks(Report& report) {
     for (const bool validate : {false, true}) {
       const auto add = [&](int size) {
         const Shader generated{{"generated.comp", generator.second(size)}, SHLC_STAGE_COMPUTE};
-        return Report::add(fmt::format("scaling/{}{}/{}", generator.first, validate ? "+spirv-val" : "", size),
+        return Report::add(fmt::format("scaling/{}{}/{}", generator.first, validate ? "+validation" : "", size),
                            [=](benchmark::State& state) {
                              timeCompiles(state, {&generated, 1}, validate);
                            });

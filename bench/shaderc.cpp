@@ -22,28 +22,44 @@ class Includer : public shaderc::CompileOptions::IncluderInterface {
   const Shader& shader_;
 };
 
-// The size of the module; zero if there is none.
-size_t compile(const Shader& shader) {
+// Empty if the shader is refused.
+std::vector<uint32_t> compile(const Shader& shader,
+                              shaderc_optimization_level level = shaderc_optimization_level_zero) {
   static const shaderc::Compiler compiler;  // Keeps glslang's parsed built-ins alive.
   constexpr shaderc_shader_kind kKinds[] = {shaderc_glsl_infer_from_source, shaderc_vertex_shader,
                                             shaderc_fragment_shader, shaderc_compute_shader};
   shaderc::CompileOptions options;
   options.SetSourceLanguage(shaderc_source_language_hlsl);
   options.SetIncluder(std::make_unique<Includer>(shader));
-  const auto result =
-      compiler.CompileGlslToSpv(shader.source.text, kKinds[shader.stage], shader.source.name.c_str(), options);
-  return size_t(result.end() - result.begin()) * sizeof(uint32_t);
+  options.SetOptimizationLevel(level);
+  std::string entryPoint = "main";
+  for (const std::string& flag : shader.flags) {
+    const size_t equals = flag.find('=');
+    const std::string value = equals == std::string::npos ? "1" : flag.substr(equals + 1);
+    if (flag.starts_with("-D")) options.AddMacroDefinition(flag.substr(2, equals - 2), value);
+    if (flag.starts_with("-fentry-point=")) entryPoint = value;
+    if (flag == "-fhlsl-16bit-types") options.SetHlsl16BitTypes(true);
+    if (flag == "--target-env=vulkan1.1")
+      options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
+  }
+  const auto result = compiler.CompileGlslToSpv(shader.source.text, kKinds[shader.stage], shader.source.name.c_str(),
+                                                entryPoint.c_str(), options);
+  return {result.begin(), result.end()};
 }
 
 }  // namespace
 
-bool shadercCompiles(const Shader& shader) { return compile(shader) != 0; }
+bool shadercCompiles(const Shader& shader) { return !compile(shader).empty(); }
+
+std::vector<uint32_t> optimizeWithShaderc(const Shader& shader) {
+  return compile(shader, shaderc_optimization_level_performance);
+}
 
 void timeShaderc(benchmark::State& state, std::span<const Shader> shaders) {
   size_t bytes = 0;
   while (state.KeepRunning()) {
     bytes = 0;
-    for (const Shader& shader : shaders) bytes += compile(shader);
+    for (const Shader& shader : shaders) bytes += compile(shader).size() * sizeof(uint32_t);
   }
   state.counters["bytes"] = double(bytes);
 }
