@@ -12,8 +12,8 @@ void timeStages(benchmark::State& state, std::span<const Shader> shaders) {
   for (const Shader& shader : shaders) options.push_back(shader.options());
 
   // Numbered, since Google Benchmark lists counters by name.
-  constexpr std::array kNames = {"1.preprocess", "2.parse",      "3.check", "4.lower",
-                                 "5.sweep",      "6.uniformity", "7.emit",  "8.spirv-val"};
+  constexpr std::array kNames = {"1.preprocess", "2.parse", "3.check",     "4.lower", "5.sweep",
+                                 "6.uniformity", "7.emit",  "8.spirv-val", "9.verify"};
   std::array<std::chrono::duration<double>, kNames.size()> spent{};
   Pipeline pipeline;
   while (state.KeepRunning()) {
@@ -41,6 +41,8 @@ void timeStages(benchmark::State& state, std::span<const Shader> shaders) {
       pipeline.emit(pipeline.program(), output);
       lap();
       pipeline.validateSpirv(output);
+      lap();
+      pipeline.verifySafety(output);
       lap();
     }
   }
