@@ -110,7 +110,7 @@ TEST_CASE("Generated programs compute what the evaluator does", "[differential]"
     for (const Bounds bounds : {Bounds::Clamp, Bounds::Trap}) {
       Program program;
       Generator(program, seed).generate();
-      // A trap only cuts a run short, so what is specified without one is with one too.
+
       if (!isSpecified(program, bounds)) break;
       test(seed, program, bounds);
       if (bounds == Bounds::Trap) ++compared;

@@ -311,6 +311,8 @@ class Evaluator {
       const bool converts = argument->kind == Node::Convert;
       const Node* target = converts ? argument->operands[0] : argument;
       const Place place = locate(target);
+      // Whether calling a method through null is itself an access is left open.
+      if (parameter->role == Variable::This && place.cell == nullptr && bounds_ == Bounds::Trap) throw Unspecified{};
       const bool byReference = parameter->role == Variable::This || (place.isShared && !converts);
       const bool startsAsZero = byReference || (converts && parameter->role == Variable::Out);
       arguments.push_back(startsAsZero ? zero(typeOf(argument)) : convert(load(place), typeOf(argument)));
