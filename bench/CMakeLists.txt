@@ -8,8 +8,8 @@ target_include_directories(shlc_bench PRIVATE ../tests/support)
 target_compile_definitions(shlc_bench PRIVATE SHLC_EXAMPLES_DIR="${PROJECT_SOURCE_DIR}/examples"
                                               SHLC_KERNELS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/kernels"
                                               SHLC_COMMAND="$<TARGET_FILE:shlc_command>")
-# What it times is in the libraries.
-target_compile_options(shlc_bench PRIVATE -O1)
+# What it times is in the libraries, and its own code takes long to optimize.
+target_compile_options(shlc_bench PRIVATE -O0)
 target_link_libraries(shlc_bench PRIVATE shlc_cli shlc_internals CLI11::CLI11 benchmark::benchmark Vulkan::Vulkan)
 add_dependencies(shlc_bench shlc_command)
 

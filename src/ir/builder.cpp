@@ -50,6 +50,9 @@ bool Builder::matches(Value value, Op op, TypeId type, Operands operands, uint64
 }
 
 Value Builder::intern(Op op, TypeId type, Operands operands, uint64_t immediate) {
+  // Taking a huge constant apart makes no instructions, but must be bounded too.
+  constexpr uint32_t kLookupsEach = 4;
+  enforce(instructionLimit_, ++lookups_ / kLookupsEach);
   const uint64_t hash = hashOf(op, type, operands, immediate);
   const auto same = [&](Value each) { return matches(each, op, type, operands, immediate); };
   if (const Value* known = constants_.find(hash, same)) return *known;
@@ -130,6 +133,16 @@ void Builder::rebuildKnown() {
   }
 }
 
+Value Builder::computeAtStart(Op op, TypeId type, Value operand) {
+  const uint32_t end = position();
+  const uint32_t scope = std::exchange(scope_, firstScope_);
+  const Value value = compute(op, type, {operand});
+  scope_ = scope;
+  if (position() != end) hoisted_.push_back(value);
+  order_.resize(end);
+  return value;
+}
+
 Value Builder::emit(Op op, TypeId type, Operands operands, uint64_t immediate) {
   return order_.emplace_back(create(op, type, operands, immediate));
 }
@@ -171,11 +184,16 @@ void Builder::closeScope(Scope scope) {
 
 Builder::Suspended Builder::beginFunction(std::array<uint32_t, 3> groupSize) {
   const Scope scope = openScope();
-  return {std::exchange(firstInst_, position()), std::exchange(firstScope_, scope_), std::exchange(block_, Value::None),
-          std::exchange(groupSize_, groupSize), scope};
+  return {std::exchange(firstInst_, position()), std::exchange(firstHoisted_, uint32_t(hoisted_.size())),
+          std::exchange(firstScope_, scope_),    std::exchange(block_, Value::None),
+          std::exchange(groupSize_, groupSize),  scope};
 }
 
 void Builder::endFunction(FunctionId function, const Suspended& outer) {
+  const auto label = std::find_if(order_.begin() + firstInst_, order_.end(),
+                                  [this](Value each) { return module_[each].op == Op::Label; });
+  order_.insert(label + 1, hoisted_.begin() + firstHoisted_, hoisted_.end());
+  hoisted_.resize(std::exchange(firstHoisted_, outer.firstHoisted));
   module_.functions[function].body = module_.code.add(std::span(order_).subspan(firstInst_));
   order_.resize(firstInst_);
   closeScope(outer.scope);

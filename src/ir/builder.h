@@ -83,6 +83,9 @@ class Builder {
   // Any other. An equal value that is at hand stands for it.
   Value compute(Op op, TypeId type, Operands operands, uint64_t immediate = 0);
 
+  // The same, for one whose operands belong to no function. It is computed once, where the function starts.
+  Value computeAtStart(Op op, TypeId type, Value operand);
+
   // An instruction that is never merged with another.
   Value emit(Op op, TypeId type, Operands operands, uint64_t immediate = 0);
   Value local(Value initial);
@@ -109,7 +112,7 @@ class Builder {
 
   // One function may be built in the middle of another.
   struct Suspended {
-    uint32_t firstInst, firstScope;
+    uint32_t firstInst, firstHoisted, firstScope;
     Value block;
     std::array<uint32_t, 3> groupSize;
     Scope scope;
@@ -200,11 +203,14 @@ class Builder {
   SyntaxId origin_ = SyntaxId::None;
 
   HashIndex<Value> constants_;
+  uint64_t lookups_ = 0;
   std::array<Value, 16> smallUints_{};
   Value false_, true_;
 
   std::vector<Value> order_;  // The instructions of each unfinished function, innermost last.
   uint32_t firstInst_ = 0;
+  std::vector<Value> hoisted_;
+  uint32_t firstHoisted_ = 0;
   Value block_ = Value::None;
   std::array<uint32_t, 3> groupSize_ = {};  // Zero outside a compute entry point.
 

@@ -24,7 +24,10 @@ Lowerer::Callee Lowerer::plan(FunctionId id) {
   const uint32_t cost = std::max(function.nodeCount, kMostInlined / 4);
   const bool isInlined = !function.returnsEarly && !function.effects.has({Effect::Loop, Effect::Discard}) &&
                          cost <= std::min(kMostInlined, inliningLeft_);
-  if (isInlined) inliningLeft_ -= cost;
+  if (isInlined) {
+    inliningLeft_ -= cost;
+    copiedNodes_ += cost;
+  }
   return {id, function, isInlined};
 }
 

@@ -260,7 +260,7 @@ class Lowerer {
 
   Keys keys_;
   std::vector<Specialization> specializations_;  // By key.
-  uint64_t specializedNodes_ = 0;
+  uint64_t copiedNodes_ = 0;                     // Into specializations, and by inlining.
   FlatMap<Datum>
       globalValues_;  // By GlobalId: specialization constants, structs of resources, and flags of static locals.
   TokenId firstInitializer_ = TokenId(~0U);  // The first that could see a later static before its initializer has run.

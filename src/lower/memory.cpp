@@ -166,7 +166,9 @@ Value Memory::addressOfResource(const Location& resource, Value variable) {
 }
 
 Value Memory::bufferLength(const Location& location) {
-  return b_.compute(Op::ArrayLength, ir::kUint, {addressOfResource(location, roots_[location.root].variable)});
+  const Value variable = roots_[location.root].variable;
+  if (location.descriptor == Value::None) return b_.computeAtStart(Op::ArrayLength, ir::kUint, variable);
+  return b_.compute(Op::ArrayLength, ir::kUint, {addressOfResource(location, variable)});
 }
 
 // Where the location does not exist, this leads into the buffer's first element.

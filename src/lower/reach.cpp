@@ -96,6 +96,7 @@ class Walker {
     while (!pending_.empty()) {
       const Range<sema::Use> uses = pending_.back();
       pending_.pop_back();
+      context_.b.enforce(context_.limits().checkingSteps, steps_ += uses.count);
       for (const sema::Use& use : program_.uses[uses]) visit(use);
     }
     std::ranges::sort(entry.globals);
@@ -144,6 +145,7 @@ class Walker {
   std::vector<uint32_t> globals_;
   std::vector<Range<sema::Use>> pending_;
   uint32_t visitor_ = 0;
+  uint64_t steps_ = 0;
   Entry* entry_ = nullptr;
 };
 

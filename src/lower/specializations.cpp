@@ -69,12 +69,12 @@ SmallVector<TypeId> Lowerer::outgoingTypes(FunctionId callee, std::span<const Ar
 uint32_t Lowerer::specialize(FunctionId callee, std::span<const Argument> arguments, Shape& shape) {
   if (const auto known = keys_.find(shape.key)) return *known;
   const sema::Function& function = program_.functions[callee];
-  const bool keepsTargets = specializedNodes_ < kMostGrowth * program_.nodes.size() + kSpareNodes;
+  const bool keepsTargets = copiedNodes_ < kMostGrowth * program_.nodes.size() + kSpareNodes;
   if (!keepsTargets) {
     shape = shapeOf(callee, arguments, false);
     if (const auto known = keys_.find(shape.key)) return *known;
   }
-  specializedNodes_ += function.nodeCount;
+  copiedNodes_ += function.nodeCount;
 
   // Several values come back in a struct.
   SmallVector<ir::Member> members;

@@ -45,7 +45,9 @@ void Lowerer::statement(NodeId id) {
       // The initializer may read the local through a reference that is left from its last life.
       if (local.flags.has(LocalFlag::Addressed) && mayFollowReference(program_, program_.child(id, 0)))
         declare(node.payload, data_.zero(local.type));
-      declare(node.payload, valueOr(local.type));
+      const Datum initial = valueOr(local.type);
+      b_.setOrigin(node.syntax);
+      declare(node.payload, initial);
       break;
     }
     case NodeKind::InitStatic: initializeOnce(id); break;

@@ -280,16 +280,18 @@ void FunctionWriter::writeBarrier(Flags<ir::BarrierFlag> flags) {
 }
 
 void FunctionWriter::writeLabel(Value value) {
-  enforce(blockLimit_, ++blockCount_, value);
-  if (!memory_.merges.empty() && memory_.merges.back() == value) memory_.merges.pop_back();
+  enforce(limits_.blocks, ++blockCount_, value);
+  if (!memory_.merges.empty() && memory_.merges.back().first == value) memory_.merges.pop_back();
   code_.add(spv::OpLabel, {declarations_.result(value)});
 }
 
 void FunctionWriter::writeMerge(Value construct) {
   const ir::Inst& inst = module_[construct];
   const Value merge = ir::mergeOf(module_, construct);
-  memory_.merges.push_back(merge);
-  enforce(kControlDepth, memory_.merges.size(), construct);
+  // spirv-val's time grows with the cube of the depth, and fastest for loops.
+  const uint32_t depth = (memory_.merges.empty() ? 0 : memory_.merges.back().second) + (inst.op == Op::Loop ? 4 : 1);
+  memory_.merges.emplace_back(merge, depth);
+  enforce(limits_.controlDepth, depth, construct);
   const auto hint = ir::Hint(inst.immediate);
   if (inst.op == Op::Loop) {
     code_.add(spv::OpLoopMerge, {id(merge), id(module_.operand(construct, 1)), loopControl(hint)});

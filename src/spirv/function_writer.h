@@ -15,8 +15,8 @@ namespace shlc::spirv {
 class FunctionWriter {
  public:
   struct Memory {
-    Words locals;                   // SPIR-V wants them first in the function.
-    std::vector<ir::Value> merges;  // Of the constructs that are open.
+    Words locals;                                        // SPIR-V wants them first in the function.
+    std::vector<std::pair<ir::Value, uint32_t>> merges;  // Of the constructs that are open, with their depths.
   };
 
   FunctionWriter(const ir::Module& module, Output& output, Declarations& declarations, EntryPoints& entryPoints,
@@ -28,7 +28,7 @@ class FunctionWriter {
         entryPoints_(entryPoints),
         debugInfo_(debugInfo),
         memory_(memory),
-        blockLimit_(output.limits().blocks) {}
+        limits_(output.limits()) {}
 
   void write(ir::FunctionId function);
 
@@ -88,7 +88,7 @@ class FunctionWriter {
   EntryPoints& entryPoints_;
   DebugInfo* debugInfo_;  // Null without -g.
   Memory& memory_;
-  const Limit blockLimit_;
+  const Limits& limits_;
   size_t blockCount_ = 0;
   size_t localCount_ = 0;
   Id subpassCoordinates_ = kNoId;

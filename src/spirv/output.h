@@ -18,7 +18,7 @@ inline constexpr Limit kIds{4194302, "SPIR-V ids"};
 inline constexpr Limit kStructMembers{16383, "members of a struct"};
 inline constexpr Limit kSwitchCases{16383, "cases in a switch"};
 inline constexpr Limit kParameters{255, "parameters of a generated function"};
-inline constexpr Limit kControlDepth{1023, "levels of nested control flow"};
+
 inline constexpr Limit kGlobalVariables{65535, "global variables"};
 inline constexpr Limit kLocalVariables{524287, "local variables in a function"};
 
