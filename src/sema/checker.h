@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "sema/bindings.h"
 #include "sema/candidates.h"
 #include "sema/program.h"
 #include "sema/signature.h"
@@ -29,18 +30,6 @@ struct Found : Entity {
 struct WrittenType {
   TypeId type = TypeId::Error;
   Modifiers modifiers = {};
-};
-
-// Arguments for some generic's parameters, position by position. None leaves a parameter as it is.
-struct Bindings {
-  TypeList parameters;
-  TypeList arguments;
-
-  static constexpr size_t kAbsent = ~size_t(0);
-  size_t positionOf(TypeId parameter) const {
-    const auto* found = std::find(parameters.begin(), parameters.end(), parameter);
-    return found == parameters.end() ? kAbsent : size_t(found - parameters.begin());
-  }
 };
 
 // What a place is wanted for.
@@ -440,6 +429,8 @@ class Checker {
   FunctionId earlierDeclaration(FunctionId id);
   bool declareTheSame(const Function& a, const Function& b);
   FunctionId exactOverload(const Function& latest, const CallSite& call);
+  Range<FunctionId> overloadsAbout(FunctionId latest, StructId subject);
+  SmallVector<FunctionId> overloadsForSubject(FunctionId latest, const CallSite& call);
 
   // operator_rules.cpp
   void checkOperatorDeclaration(FunctionId id, std::span<const FunctionId> siblings);
@@ -686,9 +677,10 @@ class Checker {
   std::vector<Need> completing_;
   uint32_t instanceCount_ = 0;
   std::vector<PendingCheck> pendingChecks_;
-  FlatMap<FunctionId> conformance_;  // By type and protocol: the first requirement that is not met.
-  FlatMap<bool> indirectWriters_;    // The functions that call one that may write.
-  FlatMap<GlobalId> copiedGlobals_;  // By original and instance.
+  FlatMap<FunctionId> conformance_;       // By type and protocol: the first requirement that is not met.
+  FlatMap<bool> indirectWriters_;         // The functions that call one that may write.
+  FlatMap<Range<FunctionId>> bySubject_;  // By latest overload and the struct that they take first.
+  FlatMap<GlobalId> copiedGlobals_;       // By original and instance.
   GlobalId firstGlobal_;
   GlobalId looseUniforms_ = GlobalId::None;  // $Globals
 };

@@ -1,6 +1,7 @@
-// Files overloads by their parameter types, so that neither a redeclaration nor a call that fits one exactly has to
+// Files overloads by their parameter types, so that neither a redeclaration nor a usual call has to
 // look at all the rest.
 #include <algorithm>
+#include <map>
 
 #include "sema/checker.h"
 
@@ -20,6 +21,12 @@ uint64_t mixType(const Types& types, uint64_t hash, TypeId id) {
 uint64_t startHash(const Types& types, const Function& function, TypeId result) {
   const uint64_t hash = mix(0, pairKey(function.home, function.key.bits()));
   return function.key.form() == FunctionForm::Cast ? mixType(types, hash, result) : hash;
+}
+
+// The struct that a type is, or that it points to. No conversion changes it, but for that to a base.
+StructId subjectOf(const Types& types, TypeId type) {
+  while (types[type].isPointerOrArrayRef()) type = types[type].first;
+  return types.kind(type) == TypeKind::Struct ? StructId(types[type].id) : StructId::None;
 }
 
 }  // namespace
@@ -98,6 +105,33 @@ FunctionId Checker::exactOverload(const Function& latest, const CallSite& call) 
     return fits && std::exchange(exact, id) != FunctionId::None;
   }) != nullptr;
   return several ? FunctionId::None : exact;
+}
+
+// The overloads up to `latest` whose first parameter is about that struct, or with None, about no struct.
+Range<FunctionId> Checker::overloadsAbout(FunctionId latest, StructId subject) {
+  if (bySubject_.find(pairKey(latest, StructId::None)) == nullptr) {
+    std::map<StructId, std::vector<FunctionId>> groups{{StructId::None, {}}};
+    for (FunctionId id = latest; id != FunctionId::None; id = program_.functions[id].previousOverload) {
+      const auto parameters = program_.parameters[program_.functions[id].parameters];
+      spend(program_.functions[id].syntax, 8);
+      groups[parameters.empty() ? StructId::None : subjectOf(types_, parameters[0].type)].push_back(id);
+    }
+    for (const auto& [each, group] : groups) bySubject_.set(pairKey(latest, each), program_.functionLists.add(group));
+  }
+  const Range<FunctionId>* group = bySubject_.find(pairKey(latest, subject));
+  return group != nullptr ? *group : Range<FunctionId>();
+}
+
+// The few among many overloads that could take the call's first argument. Gives none if that tells nothing.
+SmallVector<FunctionId> Checker::overloadsForSubject(FunctionId latest, const CallSite& call) {
+  const TypeId first = call.arguments.empty() ? TypeId::None : typeOf(call.arguments[0]);
+  const StructId subject = subjectOf(types_, first);
+  SmallVector<FunctionId> overloads;
+  if (subject == StructId::None || (types_.kind(first) == TypeKind::Struct && !open(first).bases.empty()))
+    return overloads;
+  for (const StructId each : {subject, StructId::None})
+    overloads.append(program_.functionLists[overloadsAbout(latest, each)]);
+  return overloads;
 }
 
 }  // namespace shlc::sema

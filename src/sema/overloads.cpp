@@ -26,6 +26,16 @@ void Checker::addOverloads(const Found& found, uint32_t distance, Candidates& ca
     const Candidate exact{.declared = exactOverload(program_.functions[latest], *call), .owner = found.owner};
     if (exact.declared != FunctionId::None && (context_.exact || isAbove(exact, call->at))) return add(exact.declared);
   }
+  constexpr uint32_t kManyOverloads = 16;
+  if (call != nullptr && program_.functions[latest].ordinal > kManyOverloads) {
+    for (const FunctionId id : overloadsForSubject(latest, *call)) add(id);
+    // If none of them fits, an error lists them all.
+    for (size_t i = earlier; i < candidates.size(); ++i) {
+      consider(*call, candidates[i], false);
+      if (candidates[i].fits()) return;
+    }
+    candidates = Candidates(std::span<const Candidate>(candidates.data(), earlier));
+  }
   for (FunctionId id = latest; id != FunctionId::None; id = program_.functions[id].previousOverload) add(id);
   std::reverse(candidates.begin() + earlier, candidates.end());
 }
