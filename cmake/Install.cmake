@@ -37,6 +37,14 @@ list(JOIN archive_flags " -l" archive_flags)
 configure_file(cmake/shlc.pc.in package/shlc.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/package/shlc.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+# CPack's defaults are those of the outermost project, which may be another.
+set(CPACK_PACKAGE_NAME shlc)
+set(CPACK_PACKAGE_VERSION ${PROJECT_VERSION})
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY ${PROJECT_DESCRIPTION})
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} shlc ALL /)
+set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+set(CPACK_SOURCE_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackSourceConfig.cmake)
+
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The shlc project")
 set(CPACK_PACKAGE_VENDOR "The shlc project")
