@@ -88,7 +88,6 @@ std::vector<Generator::Step> Generator::steps(const Type* type, Space space) {
   return found;
 }
 
-// The steps come back last first.
 std::optional<std::vector<Generator::Step>> Generator::findPath(const Type* type, Space space, const Goal& goal,
                                                                 int length) {
   const bool isThere = goal(type, space);
@@ -98,7 +97,7 @@ std::optional<std::vector<Generator::Step>> Generator::findPath(const Type* type
     for (size_t i = 0; i < choices.size(); ++i) {
       const Step& step = choices[(first + i) % choices.size()];
       if (auto path = findPath(step.type, step.space, goal, length - 1)) {
-        path->push_back(step);
+        path->insert(path->begin(), step);
         return path;
       }
     }
@@ -109,12 +108,12 @@ std::optional<std::vector<Generator::Step>> Generator::findPath(const Type* type
 Node* Generator::follow(Node* start, const std::vector<Step>& path, int depth) {
   const bool wasQuiet = context_.isQuiet;
   Node* node = start;
-  for (auto step = path.rbegin(); step != path.rend(); ++step) {
-    if (step->kind == Step::Field) {
-      node = part(node, step->field);
-    } else if (step->kind == Step::Dereference) {
-      node = make(Node::Dereference, step->type, "(*$0)", {node});
-    } else if (step->kind == Step::Element) {
+  for (const Step& step : path) {
+    if (step.kind == Step::Field) {
+      node = part(node, step.field);
+    } else if (step.kind == Step::Dereference) {
+      node = make(Node::Dereference, step.type, "(*$0)", {node});
+    } else if (step.kind == Step::Element) {
       const uint32_t length = node->type->isReference() ? 2 : node->type->count;
       if (depth > 0 && chance(70)) {
         node = element(node, index(length, depth - 1));
@@ -123,18 +122,18 @@ Node* Generator::follow(Node* start, const std::vector<Step>& path, int depth) {
       }
     } else {
       context_.isQuiet = true;
-      inlined_ += step->function->size;
-      const bool isIndexed = step->function->parameters.size() == 2;
-      const std::string suffix = step->function->name.substr(step->function->name.find_first_of(".["));
-      node = make(Node::Accessor, step->type, isIndexed ? "$0[$1]" : "$0" + suffix, {node});
+      inlined_ += step.function->size;
+      const bool isIndexed = step.function->parameters.size() == 2;
+      const std::string suffix = step.function->name.substr(step.function->name.find_first_of(".["));
+      node = make(Node::Accessor, step.type, isIndexed ? "$0[$1]" : "$0" + suffix, {node});
       if (isIndexed) node->operands.push_back(expression(program_.uintType, depth - 1));
-      node->function = step->function;
-      node->setter = step->setter;
-      if (step->kind == Step::Ander) {
+      node->function = step.function;
+      node->setter = step.setter;
+      if (step.kind == Step::Ander) {
         node->kind = Node::Call;
-        node->type = step->function->result;
-        node->operands[0] = make(Node::AddressOf, step->function->parameters[0]->type, "$0", {node->operands[0]});
-        node = make(Node::Dereference, step->type, "$0", {node});
+        node->type = step.function->result;
+        node->operands[0] = make(Node::AddressOf, step.function->parameters[0]->type, "$0", {node->operands[0]});
+        node = make(Node::Dereference, step.type, "$0", {node});
       }
     }
   }
