@@ -232,7 +232,7 @@ Value Builder::closeDetour(const Detour& detour, Value then, Value otherwise) {
   return emit(Op::Phi, typeOf(then), {then, last, otherwise, detour.header});
 }
 
-Builder::Counting Builder::openCounting(Value first, uint32_t count) {
+Builder::Counting Builder::openCounting(Value first, Value count) {
   Counting loop{first, Value::None, block_, newLabel(), newLabel(), newLabel(), openScope()};
   const Value test = newLabel();
   const Value body = newLabel();

@@ -150,7 +150,7 @@ class Builder {
   }
   // Runs `body` on each index from `first`, in steps, that is less than `count`.
   template <class Body>
-  void forEach(Value first, uint32_t count, uint32_t step, const Body& body) {
+  void forEach(Value first, Value count, uint32_t step, const Body& body) {
     const Counting loop = openCounting(first, count);
     body(loop.index);
     closeCounting(loop, step);
@@ -183,7 +183,7 @@ class Builder {
   bool isConstantMemory(Value address) const;
   Detour openDetour(Value condition);
   Value closeDetour(const Detour& detour, Value then, Value otherwise);
-  Counting openCounting(Value first, uint32_t count);
+  Counting openCounting(Value first, Value count);
   void closeCounting(const Counting& loop, uint32_t step);
 
   template <class Fold>

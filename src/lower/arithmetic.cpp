@@ -11,7 +11,7 @@ using sema::Numeric;
 
 bool worksOnWholes(Intrinsic op) {
   using enum Intrinsic;
-  return (op >= Dot && op <= Determinant) || (op >= Lit && op <= Mul) || op == Clip ||
+  return (op >= Dot && op <= Determinant) || (op >= Lit && op <= Mul) || op == Clip || op == WaveMatch ||
          (op >= ColorToBytes && op <= UnpackUint16);
 }
 
@@ -33,6 +33,7 @@ Results applyToLines(Machine& m, const Operation& operation, ir::Operands lines)
 }
 
 Results applyLoosely(Machine& m, const Operation& operation) {
+  if (operation.intrinsic == Intrinsic::WaveMatch) return {matchingLanes(m, operation.arguments[0])};
   if (worksOnWholes(operation.intrinsic)) return {applyToWholes(m, operation)};
   const Numeric shape = operation.shapes[0];
   const auto arguments = std::span(operation.arguments).first(operation.count);
@@ -42,7 +43,7 @@ Results applyLoosely(Machine& m, const Operation& operation) {
   for (uint32_t row = 0; row < shape.rows; ++row) {
     ir::ValueList lines;
     for (size_t i = 0; i < arguments.size(); ++i)
-      lines.push(operation.shapes[i].isScalar() ? arguments[i] : m.b.extract(arguments[i], row));
+      lines.push(operation.shapes[i].isFullMatrix() ? m.b.extract(arguments[i], row) : arguments[i]);
     const Results each = applyToLines(m, operation, lines);
     for (size_t i = 0; i < rows.size(); ++i) rows[i].push(each[i]);
   }

@@ -26,6 +26,7 @@ Value flushed(Machine& m, Value value, TypeId type);
 // For the files that implement this. The first two work on each component of scalars or vectors.
 Results applyToComponents(Machine& m, Intrinsic intrinsic, ir::Operands arguments, Scalar result);
 Value applyAcrossLanes(Machine& m, Intrinsic intrinsic, ir::Operands arguments);
+Value matchingLanes(Machine& m, Value value);
 Value applyToWholes(Machine& m, const Operation& operation);
 
 }  // namespace shlc::lower

@@ -121,7 +121,7 @@ void Lowerer::zeroShared(Value variable, Value invocation, uint32_t groupSize) {
     const Value address = b_.address(element, path);
     b_.store(address, b_.zero(element));
   };
-  if (count > groupSize) return b_.forEach(invocation, count, groupSize, zeroAt);
+  if (count > groupSize) return b_.forEach(invocation, b_.uint(count), groupSize, zeroAt);
   b_.when(ir::isBelow(b_, invocation, count), [&] { zeroAt(invocation); });
 }
 

@@ -219,7 +219,7 @@ Value Memory::loadParts(const Location& location, Value exists) {
     for (uint32_t i = 0; i < count; ++i) parts.push(loadParts(elementAt(location, b_.uint(i)), exists));
   } else {
     const Location copy = whole(roots_.makeLocal(b_.zero(type), location.type));
-    b_.forEach(b_.uint(0), count, 1,
+    b_.forEach(b_.uint(0), b_.uint(count), 1,
                [&](Value i) { storeParts(elementAt(copy, i), loadParts(elementAt(location, i), exists)); });
     return loadParts(copy, b_.boolean(true));
   }
@@ -246,7 +246,7 @@ void Memory::storeParts(const Location& location, Value value) {
     for (uint32_t i = 0; i < count; ++i) storeParts(elementAt(location, b_.uint(i)), b_.extract(value, i));
   } else {
     const Location copy = whole(roots_.makeLocal(value, location.type));
-    b_.forEach(b_.uint(0), count, 1,
+    b_.forEach(b_.uint(0), b_.uint(count), 1,
                [&](Value i) { storeParts(elementAt(location, i), loadParts(elementAt(copy, i), b_.boolean(true))); });
   }
 }
