@@ -62,7 +62,12 @@ NodeId Checker::callIntrinsic(const IntrinsicInfo& first, const CallSite& site) 
   if (site.generics != TypeId::None) return reportBadArguments(call);
   if (call.intrinsic == Intrinsic::Mul) return checkMul(call);
   if (call.intrinsic == Intrinsic::GroupUniformLoad) return checkUniformLoad(call);
-  return inferCommonType(call) ? applySignature(call) : reportBadArguments(call);
+  if (!inferCommonType(call)) return reportBadArguments(call);
+  if (isAtomic(call.intrinsic) && first.domain == Domain::Floating && node(call.arguments[0]).kind != NodeKind::Bytes) {
+    return deferUnsupported(
+        site.at, "floating compare-exchange outside a byte-address buffer, since SPIR-V has it only for integers");
+  }
+  return applySignature(call);
 }
 
 NodeId Checker::reportBadArguments(const BuiltInCall& call) {

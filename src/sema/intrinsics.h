@@ -63,7 +63,7 @@ enum class Effect : uint16_t {
 using Effects = Flags<Effect>;
 
 struct IntrinsicInfo {
-  InlineText<32> name;
+  InlineText<38> name;
   InlineText<11> signature;
   Domain domain;
   Effect effect;
@@ -96,7 +96,7 @@ constexpr const IntrinsicInfo& infoOf(Intrinsic intrinsic) { return kIntrinsics[
 constexpr bool isPrimitive(Intrinsic op) { return op < Intrinsic::Clamp; }
 constexpr bool isComparison(Intrinsic op) { return op >= Intrinsic::Equal && op <= Intrinsic::GreaterEqual; }
 constexpr bool isShift(Intrinsic op) { return op == Intrinsic::ShiftLeft || op == Intrinsic::ShiftRight; }
-constexpr bool isAtomic(Intrinsic op) { return op >= Intrinsic::AtomicAdd && op <= Intrinsic::AtomicCompareStore; }
+constexpr bool isAtomic(Intrinsic op) { return op >= Intrinsic::AtomicAdd && op <= Intrinsic::AtomicCompareStoreFloat; }
 constexpr bool isMethod(Intrinsic op) { return op >= Intrinsic::Sample; }
 
 }  // namespace shlc

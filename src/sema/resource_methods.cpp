@@ -58,10 +58,10 @@ TypeId Checker::resourceSlotType(TypeId resource, char letter) {
 // `buffer.InterlockedAdd(offset, …)` is the intrinsic on the word at that offset, whose type follows the value's.
 NodeId Checker::callByteAtomic(NodeId buffer, const CallSite& site) {
   std::string_view name = syntax_.names[site.key.name()];
-  if (name.ends_with("FloatBitwise")) return deferUnsupported(site.at, "floating compare-exchange");
   const bool isWide = name.ends_with("64");
-  const bool isFloat = name == "InterlockedExchangeFloat";
-  name.remove_suffix(isWide ? 2 : isFloat ? 5 : 0);
+  const bool exchangesFloat = name == "InterlockedExchangeFloat";
+  const bool isFloat = exchangesFloat || name.ends_with("FloatBitwise");
+  name.remove_suffix(isWide ? 2 : exchangesFloat ? 5 : 0);
   const IntrinsicInfo* row = StaticIndex<kIntrinsics>::find(name);
   if (row == nullptr) return reportNoMethod(typeOf(buffer), site.key.name(), site.at);
   if (site.arguments.size() < 2 || !isArithmetic(site.arguments[1])) {

@@ -38,7 +38,6 @@ constexpr Feature kFeatures[] = {
     {"writable multisampled textures", "RWTexture2DMS*"},
     {"pull-model interpolation", "EvaluateAttribute* GetAttributeAtVertex"},
     {"render target queries", "GetRenderTargetSample*"},
-    {"floating compare-exchange", "InterlockedCompareExchangeFloatBitwise InterlockedCompareStoreFloatBitwise"},
     {"Vulkan's intrinsics and inline SPIR-V", "vk"},
 };
 
