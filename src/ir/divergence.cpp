@@ -296,6 +296,7 @@ DivergenceAnalysis::Facts DivergenceAnalysis::evaluate(Value value) {
     case Op::Insert: return evaluateInsert(value);
     case Op::Call: return evaluateCall(value);
     case Op::Load: return evaluateLoad(value);
+    case Op::Interpolate:
     case Op::NonUniform: return source(value);
     case Op::Extract: {
       const Facts whole = read(operands[0]);

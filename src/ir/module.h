@@ -57,6 +57,7 @@ enum class Op : uint8_t {
   Local,        // An address that lasts for the call. It may be listed in any block; stores give it its first value.
   Address,      // Global or Local, indices (uint or int)...; into a struct, a Constant
   Load,         // address; an image or sampler is loaded to be used
+  Interpolate,  // address of an input, and a sample (uint), an offset (float2) or nothing for the centroid
   Store,        // address, value
   ArrayLength,  // address of a storage block whose only member is a run-time array
   Atomic,       // address or Texel, value, compared value (CompareExchange only) # AtomicOp. Relaxed.

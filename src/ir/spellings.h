@@ -16,7 +16,7 @@ inline constexpr Spelling kOpSpellings[] = {
     "Constant", "Composite", "Zero", "SpecConstant", "Global",
     "Parameter", "Construct", "Extract", "Insert", "Shuffle", "ExtractDynamic", "InsertDynamic", "Select", "Convert",
     "Bitcast", "NonUniform", "Call", "Phi",
-    "Local", "Address", "Load", "Store", "ArrayLength", "Atomic", "Barrier",
+    "Local", "Address", "Load", "Interpolate", "Store", "ArrayLength", "Atomic", "Barrier",
     "Sample", "Gather", "QueryLevel", "ReadTexel", "WriteTexel", "Texel", "ImageSize", "ImageLevels", "ImageSamples",
     "Label", "Demote", "Branch", "BranchIf", "If", "Loop", "Switch", "Return", "Kill", "Unreachable"};
 static_assert(std::size(kOpSpellings) == size_t(Op::Unreachable) + 1);

@@ -273,6 +273,14 @@ class InstChecker {
         require(storage == Storage::Handle ? types_[held].kind != TypeKind::Array : isData(types_, held),
                 "only data, an image or a sampler can be loaded");
         return gives(held);
+      case Op::Interpolate:
+        require(storage == Storage::Input && isScalarOrVector(held) && scalarOf(held) == Scalar::Float,
+                "only an input of floats can be interpolated");
+        if (more()) {
+          const TypeId position = takeValue();
+          require(position == kUint || position == vectorType(Scalar::Float, 2), "a position is a sample or an offset");
+        }
+        return gives(held);
       case Op::Store:
         require(isWritableBuffer || storage <= Storage::Group || storage == Storage::Output, "the memory is read-only");
         return takeValue(held);

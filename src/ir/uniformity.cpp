@@ -49,7 +49,8 @@ class Explainer {
 
   void noteSource(Value value) {
     const Op op = module_[value].op;
-    const Global* global = op == Op::Load ? globalOf(module_, module_.operand(value, 0)) : nullptr;
+    const Global* global =
+        op == Op::Load || op == Op::Interpolate ? globalOf(module_, module_.operand(value, 0)) : nullptr;
     // An input is loaded before the author's code begins, so its declaration says more.
     const bool isInput = global && global->storage == Storage::Input;
     const SyntaxId origin = isInput && global->origin != SyntaxId::None ? global->origin : module_.origins[value];

@@ -9,6 +9,7 @@
 
 #include "lower/access.h"
 #include "lower/interface.h"
+#include "lower/interpolation.h"
 #include "lower/keys.h"
 #include "lower/machine.h"
 
@@ -246,6 +247,7 @@ class Lowerer {
   Data& data_;
   Memory& memory_;
   Accesses accesses_;
+  Interpolator interpolator_{m_};
 
   Frame frame_;
   std::vector<Variable> variables_;

@@ -21,7 +21,7 @@ uint32_t passingOf(std::optional<Space> pointsInto, bool comesBack) {
 }  // namespace
 
 // The key: the function and its Setting; for each argument, how it is passed and, if it is one reference, its lanes;
-// and then each flow that is not open.
+// what is passed, if the function interpolates; and then each flow that is not open.
 struct Lowerer::Shape {
   SmallVector<uint32_t, 32> key;
   ir::ValueList passed;
@@ -50,6 +50,9 @@ Lowerer::Shape Lowerer::shapeOf(FunctionId callee, std::span<const Argument> arg
       shape.key.push(isBuiltIn ? indexOf(reference.lanes[lane]) : kPassed);
       if (!isBuiltIn) shape.passed.push(reference.lanes[lane]);
     }
+  }
+  if (program_.functions[callee].effects.has(Effect::Interpolate)) {
+    for (const Value each : shape.passed) shape.key.push(indexOf(interpolator_.asPassed(each)));
   }
   for (const Flow flow : shape.flows)
     shape.key.push(keepsTargets && !flow.isOpen() ? flow.bits() : Flow(Flow::Open, 0).bits());
@@ -160,6 +163,10 @@ void Lowerer::build(uint32_t id, bool isAwaited) {
       values.push(word != kPassed ? Value(word)
                                   : b_.emit(Op::Parameter, counts.back() == 1 ? data_.irType(type) : ir::kUint, {}));
     }
+  }
+  for (const Value value : values) {
+    if (function.effects.has(Effect::Interpolate) && b_[value].op == Op::Parameter)
+      interpolator_.notePassed(value, Value(nextWord()));
   }
   b_.begin(b_.newLabel());
   for (size_t i = 0, first = 0; i < arguments.size(); first += counts[i++]) {

@@ -56,6 +56,7 @@ const char* featureFor(spv::Capability capability) {
     case spv::CapabilityGeometry: return "geometryShader";
     case spv::CapabilityClipDistance: return "shaderClipDistance";
     case spv::CapabilityCullDistance: return "shaderCullDistance";
+    case spv::CapabilityInterpolationFunction:
     case spv::CapabilitySampleRateShading: return "sampleRateShading";
     case spv::CapabilityMultiViewport: return "multiViewport";
     case spv::CapabilityMultiView: return "multiview";

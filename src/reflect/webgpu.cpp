@@ -198,6 +198,7 @@ class Fitter {
         if (ir::isScalar(inst.type)) lacks("reflect, refract or faceforward on scalars");
         return;
       case Op::Texel: return lacks("atomics on textures");
+      case Op::Interpolate: return lacks("the EvaluateAttribute intrinsics");
       case Op::QueryLevel: return lacks("CalculateLevelOfDetail");
       case Op::Demote: return lacks("SPIR-V's demotion to a helper invocation");
       case Op::Barrier:

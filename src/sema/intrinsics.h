@@ -58,7 +58,7 @@ enum class Effect : uint16_t {
   Discard,
   Trap,
   Loop,
-
+  Interpolate,  // Reads an input again, at another position.
 };
 using Effects = Flags<Effect>;
 

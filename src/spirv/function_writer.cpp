@@ -108,6 +108,7 @@ void FunctionWriter::writeInstruction(Value value, const ir::Inst& inst, Values 
     case Op::Local: return writeLocal(value);
     case Op::Address: return writeAddress(value, inst, operands);
     case Op::Load: return writeLoad(value, inst, operands[0]);
+    case Op::Interpolate: return writeInterpolation(value, operands);
     case Op::Store: return code_.add(spv::OpStore, {pointer(operands[0]), id(operands[1])});
     case Op::ArrayLength:
       return code_.add(spv::OpArrayLength,
@@ -246,6 +247,17 @@ void FunctionWriter::writeLoad(Value value, const ir::Inst& inst, Value address)
   if ((kind == ir::TypeKind::Image || kind == ir::TypeKind::Sampler) && isNonUniformHandle(value)) {
     output_.decorate(id(value), spv::DecorationNonUniform);
   }
+}
+
+void FunctionWriter::writeInterpolation(Value value, Values operands) {
+  output_.require(spv::CapabilityInterpolationFunction);
+  open(spv::OpExtInst, value);
+  code_.push(output_.glslInstructions());
+  code_.push(operands.size() == 1                       ? GLSLstd450InterpolateAtCentroid
+             : module_.typeOf(operands[1]) == ir::kUint ? GLSLstd450InterpolateAtSample
+                                                        : GLSLstd450InterpolateAtOffset);
+  code_.push(pointer(operands[0]));
+  close(operands.subspan(1));
 }
 
 void FunctionWriter::writeAtomic(Value value, ir::AtomicOp operation, Values operands) {

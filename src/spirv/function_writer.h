@@ -63,6 +63,7 @@ class FunctionWriter {
   void writeLocal(ir::Value value);
   void writeAddress(ir::Value value, const ir::Inst& inst, Values operands);
   void writeLoad(ir::Value value, const ir::Inst& inst, ir::Value address);
+  void writeInterpolation(ir::Value value, Values operands);
   void writeAtomic(ir::Value value, ir::AtomicOp operation, Values operands);
   void writeBarrier(Flags<ir::BarrierFlag> flags);
 
