@@ -162,7 +162,8 @@ enum class GlobalFlag : uint16_t {
   Flat,
   NoPerspective,
   Centroid,
-  Sample
+  Sample,
+  PerVertex  // An input of a pixel shader that is an array of its value at each of three vertices.
 };
 
 // Uniform, Buffer and PushConstant globals are a block, and Handle globals an image or a sampler. All but push

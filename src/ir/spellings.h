@@ -46,7 +46,8 @@ inline constexpr Spelling kModeSpellings[] = {"early_tests", "post_depth_coverag
 inline constexpr Spelling kStorageSpellings[] = {
     "private", "group", "uniform", "buffer", "push_constant", "handle", "input", "output"};
 inline constexpr Spelling kGlobalFlagSpellings[] = {
-    "read_only", "write_only", "coherent", "aliased", "comparison", "counter", "flat", "no_perspective", "centroid", "sample"};
+    "read_only", "write_only", "coherent", "aliased", "comparison", "counter", "flat", "no_perspective", "centroid", "sample",
+    "per_vertex"};
 inline constexpr Spelling kInstFlagSpellings[] = {"precise", "uniform", "non_uniform"};
 inline constexpr Spelling kHintSpellings[] = {"", "unroll", "loop", "flatten", "branch"};
 inline constexpr Spelling kAtomicSpellings[] = {

@@ -34,8 +34,8 @@ void Lowerer::lowerEntry(const Entry& entry) {
   const uint32_t errors = m_.diagnostics.errorCount();
   b_.setOrigin(function.syntax);
 
-  Interface inputs(m_, entry.stage, ir::Storage::Input);
-  Interface outputs(m_, entry.stage, ir::Storage::Output);
+  Interface inputs(m_, entry, ir::Storage::Input);
+  Interface outputs(m_, entry, ir::Storage::Output);
   if (function.result != TypeId::Void)
     outputs.declare(
         {function.result, function.syntax, function.attributes, program_.syntax[function.syntax].modifiers});

@@ -114,6 +114,10 @@ void Interface::declareLeaf(const Declared& declared, Inherited& inherited) {
   const sema::Numeric shape = sema::numericOf(m_.types.underlying(m_.types.innermostElement(leaf.type)));
   if (leaf.global.builtIn == BuiltIn::None && (port == Port::VertexOut || port == Port::PixelIn)) {
     leaf.global.flags = interpolationOf(leaf.modifiers, port == Port::PixelIn ? shape.scalar : Scalar::Float);
+    if (port == Port::PixelIn && readsVertices_ && leaf.modifiers.has(Modifier::NoInterpolation)) {
+      leaf.global.flags = GlobalFlag::PerVertex;
+      leaf.global.type = b_.types().array(leaf.global.type, 3);
+    }
   } else if (leaf.global.builtIn == BuiltIn::FragCoord || leaf.global.builtIn == BuiltIn::Barycentrics) {
     leaf.global.flags =
         interpolationOf(leaf.modifiers, Scalar::Float) & Flags(GlobalFlag::Centroid, GlobalFlag::Sample);
@@ -260,7 +264,8 @@ Value Interface::readLeaf(const Leaf& leaf) {
       distances.push({{b_.extract(value, leaf.firstDistance + i)}, sema::kFloat});
     return m_.data.construct(leaf.type, distances).value;
   }
-  if (leaf.global.builtIn == BuiltIn::SampleMask) value = b_.extract(value, 0);
+  if (leaf.global.builtIn == BuiltIn::SampleMask || leaf.global.flags.has(GlobalFlag::PerVertex))
+    value = b_.extract(value, 0);
   return convertCarried(leaf.global.builtIn == BuiltIn::None ? value : b_.leading(value, ir::sizeOf(type)), type);
 }
 

@@ -17,7 +17,12 @@ class Interface {
     Modifiers modifiers;
   };
 
-  Interface(Machine& m, Stage stage, ir::Storage direction) : m_(m), b_(m.b), stage_(stage), direction_(direction) {}
+  Interface(Machine& m, const Entry& entry, ir::Storage direction)
+      : m_(m),
+        b_(m.b),
+        stage_(entry.stage),
+        direction_(direction),
+        readsVertices_(entry.effects.has(Effect::ReadVertex)) {}
 
   void declare(const Declared& declared);
   // Gives the modes that the outputs call for.
@@ -60,6 +65,7 @@ class Interface {
   ir::Builder& b_;
   Stage stage_;
   ir::Storage direction_;
+  bool readsVertices_;
   SmallVector<Leaf> leaves_;
   size_t nextRead_ = 0;
   Flags<ir::Mode> modes_;

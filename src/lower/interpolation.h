@@ -1,5 +1,5 @@
-// The EvaluateAttribute intrinsics. SPIR-V interpolates a variable and not a value, so each scalar of the argument is
-// traced back to the input that it was copied from.
+// EvaluateAttribute* and GetAttributeAtVertex. SPIR-V reads a variable for these, and not a value, so each scalar of
+// the argument is traced back to the input that it was copied from.
 #pragma once
 
 #include <vector>
@@ -12,10 +12,10 @@ class Interpolator {
  public:
   explicit Interpolator(Machine& m) : m_(m), b_(m.b) {}
 
-  // `position` is a sample, an offset in sixteenths of a pixel, or None for the centroid.
-  Value evaluate(Value attribute, Value position);
+  // `position` is a vertex, a sample, an offset in sixteenths of a pixel, or None for the centroid.
+  Value evaluate(Intrinsic intrinsic, Value attribute, Value position);
 
-  // A function that interpolates is copied for each list of arguments, so that the trace can go on in its caller.
+  // A function that calls them is copied for each list of arguments, so that the trace can go on in its caller.
   void notePassed(Value parameter, Value argument) { arguments_.set(indexOf(parameter), argument); }
   // The argument that a parameter stands for; any other value itself.
   Value asPassed(Value value) const {
@@ -24,20 +24,27 @@ class Interpolator {
   }
 
  private:
-  // A scalar within a value. The outermost index is last.
+  // A scalar within a value or a variable. The outermost index is last.
   struct Source {
     Value whole;
     std::vector<uint32_t> path;
   };
+  struct Evaluation {
+    Intrinsic intrinsic;
+    Value position;
+    bool hasFailed = false;  // It gets one error.
+  };
 
-  Value evaluateParts(Value whole, Value position);
-  Value evaluateScalar(Value scalar, Value position);
+  Value evaluateParts(Value whole, Evaluation& evaluation);
+  Value evaluateScalar(Value scalar, Evaluation& evaluation);
+  Value interpolate(Source source, Value position);
+  Value readVertex(Source source, Value vertex);
+  Source trace(Value scalar) const;
   bool stepBack(Source& source) const;
 
   Machine& m_;
   ir::Builder& b_;
   FlatMap<Value> arguments_;
-  bool hasFailed_ = false;  // In this call, which gets one error.
 };
 
 }  // namespace shlc::lower

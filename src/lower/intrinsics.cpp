@@ -35,8 +35,8 @@ Datum Lowerer::intrinsic(NodeId id) {
     }
   }
   b_.setOrigin(node.syntax);
-  if (infoOf(which).effect == Effect::Interpolate)
-    return {interpolator_.evaluate(operation.arguments[0], operation.arguments[1])};
+  if (kRereadsInput.has(infoOf(which).effect))
+    return {interpolator_.evaluate(which, operation.arguments[0], operation.arguments[1])};
   const Results results = apply(m_, operation);
   for (size_t i = 0; i < outs.size(); ++i) {
     assignOut(outs[i], results[results.size() - outs.size() + i], program_.typeOf(program_.children(id).back()));

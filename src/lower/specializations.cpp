@@ -21,7 +21,7 @@ uint32_t passingOf(std::optional<Space> pointsInto, bool comesBack) {
 }  // namespace
 
 // The key: the function and its Setting; for each argument, how it is passed and, if it is one reference, its lanes;
-// what is passed, if the function interpolates; and then each flow that is not open.
+// what is passed, if the function rereads an input; and then each flow that is not open.
 struct Lowerer::Shape {
   SmallVector<uint32_t, 32> key;
   ir::ValueList passed;
@@ -51,7 +51,7 @@ Lowerer::Shape Lowerer::shapeOf(FunctionId callee, std::span<const Argument> arg
       if (!isBuiltIn) shape.passed.push(reference.lanes[lane]);
     }
   }
-  if (program_.functions[callee].effects.has(Effect::Interpolate)) {
+  if (program_.functions[callee].effects.has(kRereadsInput)) {
     for (const Value each : shape.passed) shape.key.push(indexOf(interpolator_.asPassed(each)));
   }
   for (const Flow flow : shape.flows)
@@ -165,7 +165,7 @@ void Lowerer::build(uint32_t id, bool isAwaited) {
     }
   }
   for (const Value value : values) {
-    if (function.effects.has(Effect::Interpolate) && b_[value].op == Op::Parameter)
+    if (function.effects.has(kRereadsInput) && b_[value].op == Op::Parameter)
       interpolator_.notePassed(value, Value(nextWord()));
   }
   b_.begin(b_.newLabel());

@@ -206,8 +206,7 @@ Effects Lowerer::effectsOf(NodeId id) const {
 Datum Lowerer::evaluateEitherWay(NodeId operand, Value isChosen) {
   const bool mayTakeDerivative = m_.stops.setting().hasQuads && (frame_.function == sema::FunctionId::None ||
                                                                  function().effects.has(Effect::Derivative));
-  if (!mayTakeDerivative || effectsOf(operand).without({Effect::Loop, Effect::Interpolate}) != Effect::Derivative)
-    return {};
+  if (!mayTakeDerivative || effectsOf(operand).without(kRereadsInput | Effect::Loop) != Effect::Derivative) return {};
   const Value before = m_.stops.hasTrapped();
   const Datum result = expression(operand);
   if (m_.stops.checksTrap()) m_.stops.setTrapped(b_.select(isChosen, m_.stops.hasTrapped(), before));

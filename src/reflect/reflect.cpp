@@ -207,7 +207,9 @@ class Describer {
   }
 
   shlc_stage_variable stageVariable(const ir::Global& global) {
-    shlc_stage_variable described{keep(global.name), type(global.type), ""};
+    const ir::TypeId declared =
+        global.flags.has(GlobalFlag::PerVertex) ? module_.types[global.type].element : global.type;
+    shlc_stage_variable described{keep(global.name), type(declared), ""};
     if (global.builtIn != ir::BuiltIn::None) {
       described.built_in = keep(ir::kBuiltInSpellings[size_t(global.builtIn)].view());
     } else {
@@ -216,7 +218,7 @@ class Describer {
       described.blend_index = global.blendIndex;
     }
     if (global.flags.has(GlobalFlag::NoPerspective)) described.interpolation = SHLC_INTERPOLATION_LINEAR;
-    if (global.flags.has(GlobalFlag::Flat)) described.interpolation = SHLC_INTERPOLATION_FLAT;
+    if (global.flags.has({GlobalFlag::Flat, GlobalFlag::PerVertex})) described.interpolation = SHLC_INTERPOLATION_FLAT;
     if (global.flags.has(GlobalFlag::Centroid)) described.sampling = SHLC_SAMPLING_CENTROID;
     if (global.flags.has(GlobalFlag::Sample)) described.sampling = SHLC_SAMPLING_SAMPLE;
     return described;

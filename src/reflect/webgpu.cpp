@@ -166,6 +166,7 @@ class Fitter {
       const ir::Global& global = module_.globals[ir::GlobalId(i)];
       if (usage.globals[ir::GlobalId(i)].empty()) continue;
       hasPosition |= global.builtIn == BuiltIn::Position;
+      if (global.flags.has(ir::GlobalFlag::PerVertex)) lacks("GetAttributeAtVertex");
       if (!ir::hasBinding(global.storage)) continue;
       place_ = global.origin;
       const auto [holder, isFirst] = holders.emplace(pairKey(global.set, global.binding), global.name);

@@ -59,8 +59,10 @@ enum class Effect : uint16_t {
   Trap,
   Loop,
   Interpolate,  // Reads an input again, at another position.
+  ReadVertex,   // The same, at a vertex.
 };
 using Effects = Flags<Effect>;
+inline constexpr Effects kRereadsInput{Effect::Interpolate, Effect::ReadVertex};
 
 struct IntrinsicInfo {
   InlineText<38> name;

@@ -36,7 +36,6 @@ constexpr Feature kFeatures[] = {
     {"rasterizer-ordered views", "RasterizerOrdered*"},
     {"sampler feedback", "FeedbackTexture2D* SAMPLER_FEEDBACK_*"},
     {"writable multisampled textures", "RWTexture2DMS*"},
-    {"per-vertex inputs of a pixel shader", "GetAttributeAtVertex"},
     {"render target queries", "GetRenderTargetSample*"},
     {"Vulkan's intrinsics and inline SPIR-V", "vk"},
 };

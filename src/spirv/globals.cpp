@@ -79,6 +79,10 @@ void describeStageVariable(Output& output, Id id, const ir::Global& global) {
   if (global.flags.has(GlobalFlag::Flat)) output.decorate(id, spv::DecorationFlat);
   if (global.flags.has(GlobalFlag::NoPerspective)) output.decorate(id, spv::DecorationNoPerspective);
   if (global.flags.has(GlobalFlag::Centroid)) output.decorate(id, spv::DecorationCentroid);
+  if (global.flags.has(GlobalFlag::PerVertex)) {
+    output.decorate(id, spv::DecorationPerVertexKHR);
+    output.require(spv::CapabilityFragmentBarycentricKHR);
+  }
   if (global.flags.has(GlobalFlag::Sample)) {
     output.decorate(id, spv::DecorationSample);
     output.require(spv::CapabilitySampleRateShading);

@@ -49,7 +49,7 @@ bool isHarmlessDecoration(uint32_t decoration) {
       DecorationInputAttachmentIndex, DecorationBuiltIn, DecorationLocation, DecorationComponent, DecorationIndex,
       DecorationFlat, DecorationNoPerspective, DecorationCentroid, DecorationSample, DecorationInvariant,
       DecorationNoContraction, DecorationNonWritable, DecorationNonReadable, DecorationCoherent, DecorationVolatile,
-      DecorationNonUniform, DecorationAliased});
+      DecorationNonUniform, DecorationAliased, DecorationPerVertexKHR});
   // clang-format on
 }
 
