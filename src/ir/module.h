@@ -74,9 +74,11 @@ enum class Op : uint8_t {
   ImageLevels,   // image
   ImageSamples,  // image
 
-  // Control flow. All but Label and Demote end a block.
+  // Control flow. From Branch on, each ends a block.
   Label,
-  Demote,    // Makes this a helper invocation. Needs Target::Vulkan13.
+  Demote,  // Makes this a helper invocation. Needs Target::Vulkan13.
+  Lock,    // Waits for earlier pixels at this position to Unlock. An entry point with Mode::Interlock runs each once.
+  Unlock,
   Branch,    // target
   BranchIf,  // condition, then, else: one target leaves or repeats a loop, so there is no merge block
   If,        // condition, then, else, merge # Hint; `then` or `else` may be the merge block
@@ -195,7 +197,7 @@ struct Function {
   Range<Value> body = {};  // In Module::code. Empty if the function is dead.
 };
 
-enum class Mode : uint8_t { EarlyFragmentTests, PostDepthCoverage, DepthGreater, DepthLess };
+enum class Mode : uint8_t { EarlyFragmentTests, PostDepthCoverage, DepthGreater, DepthLess, Interlock };
 
 // Its function has no parameters or result, and nothing calls it.
 struct EntryPoint {

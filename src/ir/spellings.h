@@ -18,7 +18,8 @@ inline constexpr Spelling kOpSpellings[] = {
     "Bitcast", "NonUniform", "Call", "Phi",
     "Local", "Address", "Load", "Interpolate", "Store", "ArrayLength", "Atomic", "Barrier",
     "Sample", "Gather", "QueryLevel", "ReadTexel", "WriteTexel", "Texel", "ImageSize", "ImageLevels", "ImageSamples",
-    "Label", "Demote", "Branch", "BranchIf", "If", "Loop", "Switch", "Return", "Kill", "Unreachable"};
+    "Label", "Demote", "Lock", "Unlock", "Branch", "BranchIf", "If", "Loop", "Switch", "Return", "Kill",
+    "Unreachable"};
 static_assert(std::size(kOpSpellings) == size_t(Op::Unreachable) + 1);
 
 inline constexpr Spelling kBuiltInSpellings[] = {
@@ -42,7 +43,8 @@ inline constexpr Spelling kFormatSpellings[] = {
 
 inline constexpr Spelling kDimensionSpellings[] = {"1d", "2d", "3d", "cube", "buffer", "subpass"};
 inline constexpr Spelling kStageSpellings[] = {"vertex", "pixel", "compute"};
-inline constexpr Spelling kModeSpellings[] = {"early_tests", "post_depth_coverage", "depth_greater", "depth_less"};
+inline constexpr Spelling kModeSpellings[] = {
+    "early_tests", "post_depth_coverage", "depth_greater", "depth_less", "interlock"};
 inline constexpr Spelling kStorageSpellings[] = {
     "private", "group", "uniform", "buffer", "push_constant", "handle", "input", "output"};
 inline constexpr Spelling kGlobalFlagSpellings[] = {

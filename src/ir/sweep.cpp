@@ -103,8 +103,8 @@ class Sweeper::Pass {
   }
 
   static bool isEffect(Op op) {
-    return op == Op::Atomic || op == Op::Barrier || op == Op::WriteTexel || op == Op::Demote || op == Op::Kill ||
-           op == Op::Loop;
+    return op == Op::Atomic || op == Op::Barrier || op == Op::WriteTexel || (op >= Op::Demote && op <= Op::Unlock) ||
+           op == Op::Kill || op == Op::Loop;
   }
 
   // The list of stores to a variable that only this invocation can read, or null for any other.

@@ -142,6 +142,13 @@ void Bindings::placeCounter(Slot& slot) {
   if (slot.counterBinding == kUnset) slot.counterBinding = taken_.takeFree(slot.set, baseOf(slot));
 }
 
+bool Bindings::holdsOrderedView(sema::GlobalId global) const {
+  if (program_.globals[global].kind != sema::GlobalKind::Bound) return false;
+  const Range<Slot> range = ranges_[indexOf(global)];
+  return std::ranges::any_of(std::span(slots_).subspan(range.first, range.count),
+                             [this](const Slot& slot) { return context_.types[slot.resource].isOrdered(); });
+}
+
 uint32_t Bindings::counterBindingOf(uint32_t index) {
   Slot& slot = slots_[index];
   placeCounter(slot);

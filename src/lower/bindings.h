@@ -41,6 +41,7 @@ class Bindings {
   const Slot& operator[](uint32_t slot) const { return slots_[slot]; }
   uint32_t size() const { return uint32_t(slots_.size()); }
   uint32_t firstSlotOf(sema::GlobalId global) const { return ranges_[indexOf(global)].first; }
+  bool holdsOrderedView(sema::GlobalId global) const;
   uint32_t counterBindingOf(uint32_t slot);
 
  private:

@@ -56,12 +56,19 @@ void Lowerer::lowerEntry(const Entry& entry) {
   if (entry.stage == Stage::Pixel && attributes.postDepthCoverage)
     point.modes |= {ir::Mode::PostDepthCoverage, ir::Mode::EarlyFragmentTests};
   if (entry.stage == Stage::Pixel && attributes.earlyDepthStencil) point.modes |= ir::Mode::EarlyFragmentTests;
+  const auto ordered =
+      std::ranges::find_if(entry.globals, [this](GlobalId id) { return m_.roots.holdsOrderedView(id); });
+  if (ordered != entry.globals.end()) point.modes |= ir::Mode::Interlock;
   if (m_.diagnostics.errorCount() != errors) return;
   b_.module().entryPoints.push_back(point);
 
   m_.stops.setSetting(m_.stops.settingFor(entry, point));
   const auto outer = b_.beginFunction(point.groupSize);
   b_.begin(b_.newLabel());
+  if (ordered != entry.globals.end()) {
+    b_.setOrigin(program_.globals[*ordered].syntax);
+    if (m_.stops.requireStage(Stage::Pixel, "a rasterizer-ordered view")) b_.emit(Op::Lock, ir::TypeId::Void, {});
+  }
   zeroGroupMemory(entry, point.invocations());
   initializeStatics(entry);
   SmallVector<Argument> arguments;
@@ -75,6 +82,7 @@ void Lowerer::lowerEntry(const Entry& entry) {
 
 void Lowerer::leaveEntry(Datum result) {
   const auto values = outgoing(result);
+  if (b_.module().entryPoints.back().modes.has(ir::Mode::Interlock)) b_.emit(Op::Unlock, ir::TypeId::Void, {});
   m_.stops.finishInvocation();
   frame_.outputs->write(values, b_.unary(Op::Not, m_.stops.hasTrapped()), precise_);
   b_.leave(Value::None);

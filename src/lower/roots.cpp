@@ -162,7 +162,8 @@ ir::Global Roots::describeResource(const Slot& slot) {
                     .set = slot.set,
                     .binding = slot.binding};
   if (!info.is(ResourceTrait::Writable)) result.flags |= GlobalFlag::ReadOnly;
-  if (global.modifiers.has(Modifier::GloballyCoherent)) result.flags |= GlobalFlag::Coherent;
+  if (global.modifiers.has(Modifier::GloballyCoherent) || context_.types[slot.resource].isOrdered())
+    result.flags |= GlobalFlag::Coherent;
   if (slot.isAliased) result.flags |= GlobalFlag::Aliased;
   if (kind == Resource::SamplerComparisonState) result.flags |= GlobalFlag::Comparison;
   if (attributes.pushConstant &&

@@ -50,6 +50,7 @@ class Roots {
   Value ofBuiltIn(ir::Global variable, Stage stage);
 
   uint32_t firstSlotOf(sema::GlobalId global) const { return bindings_.firstSlotOf(global); }
+  bool holdsOrderedView(sema::GlobalId global) const { return bindings_.holdsOrderedView(global); }
   RootId ofSlot(uint32_t slot);
   Value counterOf(RootId buffer);
   // A byte-address buffer seen as 64-bit words, for atomics.

@@ -8,9 +8,10 @@ using ir::BarrierFlag;
 
 Setting Stops::settingFor(const Entry& entry, const ir::EntryPoint& point) const {
   const bool mayTrap = checksTrap() || entry.effects.has(Effect::Trap);
-  // A loop's step may discard too, and SPIR-V cannot leave from there.
+  // A loop's step may discard too, and SPIR-V cannot leave from there. An interlock must be ended first.
   const bool defers =
-      entry.effects.has(Effect::Discard) && entry.effects.has({Effect::Derivative, Effect::Wave, Effect::Loop});
+      entry.effects.has(Effect::Discard) &&
+      (entry.effects.has({Effect::Derivative, Effect::Wave, Effect::Loop}) || point.modes.has(ir::Mode::Interlock));
   const bool isPixel = entry.stage == Stage::Pixel;
   const bool hasQuads =
       isPixel || (entry.stage == Stage::Compute && (point.hasSquareQuads() || point.hasLinearQuads()));

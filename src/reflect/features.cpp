@@ -65,6 +65,7 @@ const char* featureFor(spv::Capability capability) {
     case spv::CapabilityShaderViewportIndex: return "shaderOutputViewportIndex";
     case spv::CapabilityDemoteToHelperInvocation: return "shaderDemoteToHelperInvocation";
     case spv::CapabilityFragmentBarycentricKHR: return "fragmentShaderBarycentric";
+    case spv::CapabilityFragmentShaderPixelInterlockEXT: return "fragmentShaderPixelInterlock";
     case spv::CapabilityDeviceGroup: return "VK_KHR_device_group";
     case spv::CapabilityFragmentShadingRateKHR: return "VK_KHR_fragment_shading_rate";
     case spv::CapabilityShaderViewportIndexLayerEXT: return "VK_EXT_shader_viewport_index_layer";

@@ -152,6 +152,7 @@ class Fitter {
     place_ = SyntaxId::None;
     if (entry.modes.has({ir::Mode::EarlyFragmentTests, ir::Mode::PostDepthCoverage})) lacks("[earlydepthstencil]");
     if (entry.modes.has({ir::Mode::DepthGreater, ir::Mode::DepthLess})) lacks("conservative depth");
+    if (entry.modes.has(ir::Mode::Interlock)) lacks("rasterizer-ordered views");
     if (entry.stage == Stage::Compute && usage.takesDerivative) lacks("derivatives in a compute shader");
 
     std::set<uint32_t> ids;

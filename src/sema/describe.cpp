@@ -37,7 +37,8 @@ class TypeWriter {
       case TypeKind::Pointer:
       case TypeKind::ArrayRef: writeReference(id); break;
       case TypeKind::Resource:
-        text_ += infoOf(type.resource()).name.view();
+        if (type.isOrdered()) text_ += kOrderedPrefix;
+        text_ += infoOf(type.resource()).name.view().substr(type.isOrdered() ? 2 : 0);
         writeArguments(type.first);
         break;
       case TypeKind::Struct:

@@ -93,6 +93,9 @@ static_assert(std::size(kResources) == size_t(Resource::SamplerComparisonState) 
 
 constexpr const ResourceInfo& infoOf(Resource resource) { return kResources[size_t(resource)]; }
 
+// A rasterizer-ordered view is a writable resource whose name has this in place of RW.
+inline constexpr std::string_view kOrderedPrefix = "RasterizerOrdered";
+
 constexpr Resources resourcesFrom(Resource first, Resource last) {
   return Resources::fromBits((2ULL << uint32_t(last)) - (1ULL << uint32_t(first)));
 }

@@ -49,6 +49,11 @@ WrittenType modified(WrittenType written, Modifiers modifiers) {
   return written;
 }
 
+const ResourceInfo* findResource(std::string_view name) {
+  if (!name.starts_with(kOrderedPrefix)) return StaticIndex<kResources>::find(name);
+  return StaticIndex<kResources>::find(std::string("RW").append(name.substr(kOrderedPrefix.size())));
+}
+
 }  // namespace
 
 WrittenType Checker::resolveWrittenType(SyntaxId type) {
@@ -150,13 +155,13 @@ TypeId Checker::builtInNumeric(NameId name) {
 bool Checker::isBuiltInType(NameId name) {
   const std::string_view text = syntax_.names[name];
   return builtInNumeric(name) != TypeId::Error || text == "vector" || text == "matrix" || text == "void" ||
-         text == "sampler" || StaticIndex<kResources>::find(text) != nullptr;
+         text == "sampler" || findResource(text) != nullptr;
 }
 
 WrittenType Checker::resolveBuiltInType(SyntaxId name, std::span<const SyntaxId> arguments) {
   if (!isBuiltInType(syntax_.name(name))) return {typeOf(reportUndeclared(name, "type"))};
   const std::string_view text = syntax_.text(name);
-  if (const ResourceInfo* resource = StaticIndex<kResources>::find(text)) {
+  if (const ResourceInfo* resource = findResource(text)) {
     return resolveResourceType(Resource(resource - kResources), name, arguments);
   }
   if (text == "sampler") return resolveResourceType(Resource::SamplerState, name, arguments);
@@ -182,7 +187,8 @@ WrittenType Checker::resolveResourceType(Resource kind, SyntaxId name, std::span
   } else {
     element.type = reportArgumentCount(name, 1, arguments.size());
   }
-  const TypeId type = limitDepth(types_.resource(kind, element.type), name);
+  const uint32_t ordered = syntax_.text(name).starts_with(kOrderedPrefix) ? Type::kOrdered : 0;
+  const TypeId type = limitDepth(types_.make(TypeKind::Resource, uint32_t(kind) + ordered, element.type), name);
   if (!complete(type, arguments.empty() ? name : arguments[0])) return {};
   return {type, element.modifiers & Modifiers(Modifier::RowMajor, Modifier::ColumnMajor)};
 }

@@ -71,7 +71,7 @@ enum class TypeKind : uint8_t {
   Array,      // element, length (None if it has yet to be found)
   Pointer,    // pointee; `id` is the Space
   ArrayRef,   // element; `id` is the Space
-  Resource,   // element, if any; `id` is the Resource
+  Resource,   // element, if any; `id` is the Resource, plus kOrdered if it is rasterizer-ordered
   Struct,     // arguments; `id` is the StructId of the primary declaration
   Parameter,  // `id` is the GenericParameterId
   Shape,      // scalar, list of sizes: a vector or matrix that depends on a parameter
@@ -100,6 +100,8 @@ struct Extent {
 };
 
 struct Type {
+  static constexpr uint32_t kOrdered = 1U << 8;
+
   TypeKind kind = TypeKind::Special;
   Flags<Trait> traits = {};
   uint16_t depth = 0;
@@ -112,7 +114,8 @@ struct Type {
   bool isReference() const { return kind >= TypeKind::Pointer && kind <= TypeKind::Resource; }
   bool isPointerOrArrayRef() const { return kind == TypeKind::Pointer || kind == TypeKind::ArrayRef; }
   Space space() const { return Space(id); }
-  Resource resource() const { return Resource(id); }
+  Resource resource() const { return Resource(id % kOrdered); }
+  bool isOrdered() const { return kind == TypeKind::Resource && id >= kOrdered; }
 };
 
 using TypeList = SmallVector<TypeId>;

@@ -33,7 +33,6 @@ constexpr Feature kFeatures[] = {
     {"intrinsics later than Shader Model 6.8", "GetGroupWaveCount GetGroupWaveIndex dx"},
     {"sparse residency", "CheckAccessFullyMapped"},
     {"debug output", "printf errorf abort string DebugBreak"},
-    {"rasterizer-ordered views", "RasterizerOrdered*"},
     {"sampler feedback", "FeedbackTexture2D* SAMPLER_FEEDBACK_*"},
     {"writable multisampled textures", "RWTexture2DMS*"},
     {"render target queries", "GetRenderTargetSample*"},

@@ -23,6 +23,11 @@ void writePixelModes(const ir::Module& module, Flags<ir::Mode> modes, std::span<
     add(spv::ExecutionModePostDepthCoverage);
     output.require(spv::CapabilitySampleMaskPostDepthCoverage);
   }
+  // Ordering whole pixels also orders their samples.
+  if (modes.has(ir::Mode::Interlock)) {
+    add(spv::ExecutionModePixelInterlockOrderedEXT);
+    output.require(spv::CapabilityFragmentShaderPixelInterlockEXT);
+  }
   if (modes.has(ir::Mode::DepthGreater)) add(spv::ExecutionModeDepthGreater);
   if (modes.has(ir::Mode::DepthLess)) add(spv::ExecutionModeDepthLess);
   for (const ir::GlobalId global : globals) {

@@ -33,6 +33,7 @@ Extension extensionFor(spv::Capability capability) {
     case spv::CapabilitySampleMaskPostDepthCoverage: return {"SPV_KHR_post_depth_coverage"};
     case spv::CapabilityComputeDerivativeGroupQuadsNV:
     case spv::CapabilityComputeDerivativeGroupLinearNV: return {"SPV_NV_compute_shader_derivatives"};
+    case spv::CapabilityFragmentShaderPixelInterlockEXT: return {"SPV_EXT_fragment_shader_interlock"};
     case spv::CapabilityInt64ImageEXT: return {"SPV_EXT_shader_image_int64"};
     default: return {};
   }

@@ -131,6 +131,8 @@ void FunctionWriter::writeInstruction(Value value, const ir::Inst& inst, Values 
     case Op::Demote:
       output_.require(spv::CapabilityDemoteToHelperInvocation);
       return code_.add(spv::OpDemoteToHelperInvocation, {});
+    case Op::Lock: return code_.add(spv::OpBeginInvocationInterlockEXT, {});
+    case Op::Unlock: return code_.add(spv::OpEndInvocationInterlockEXT, {});
     case Op::Loop: writeMerge(value); [[fallthrough]];
     case Op::Branch: return code_.add(spv::OpBranch, {id(operands[0])});
     case Op::If: writeMerge(value); [[fallthrough]];

@@ -59,7 +59,7 @@ bool isHarmlessMode(uint32_t mode) {
                         ExecutionModePostDepthCoverage, ExecutionModeDepthReplacing, ExecutionModeDepthGreater,
                         ExecutionModeDepthLess, ExecutionModeStencilRefReplacingEXT, ExecutionModeDenormFlushToZero,
                         ExecutionModeSignedZeroInfNanPreserve, ExecutionModeDerivativeGroupQuadsNV,
-                        ExecutionModeDerivativeGroupLinearNV});
+                        ExecutionModeDerivativeGroupLinearNV, ExecutionModePixelInterlockOrderedEXT});
 }
 
 bool isKnownStorage(uint32_t storage) {
