@@ -83,6 +83,12 @@ Value Interpolator::readVertex(Source source, Value vertex) {
   return part;
 }
 
+Value Interpolator::originOf(Value argument) const {
+  if (const Value* origin = origins_.find(indexOf(argument))) return *origin;
+  Source firstPart{argument, {0}};
+  return b_[argument].op != Op::Parameter && stepBack(firstPart) ? argument : Value::None;
+}
+
 Interpolator::Source Interpolator::trace(Value scalar) const {
   Source source{scalar, {}};
   for (uint32_t steps = 0; steps < kMostSteps && stepBack(source);) ++steps;
@@ -95,10 +101,7 @@ bool Interpolator::stepBack(Source& source) const {
   const ir::Inst& inst = b_[whole];
   const auto operands = b_.module().operands(whole);
   switch (inst.op) {
-    case Op::Parameter:
-      if (asPassed(whole) == whole) return false;
-      whole = asPassed(whole);
-      return true;
+    case Op::Parameter: whole = originOf(whole); return true;
     case Op::Convert:
       if (!isFloating(ir::scalarOf(inst.type))) return false;
       [[fallthrough]];

@@ -15,13 +15,10 @@ class Interpolator {
   // `position` is a vertex, a sample, an offset in sixteenths of a pixel, or None for the centroid.
   Value evaluate(Intrinsic intrinsic, Value attribute, Value position);
 
-  // A function that calls them is copied for each list of arguments, so that the trace can go on in its caller.
-  void notePassed(Value parameter, Value argument) { arguments_.set(indexOf(parameter), argument); }
-  // The argument that a parameter stands for; any other value itself.
-  Value asPassed(Value value) const {
-    const Value* argument = arguments_.find(indexOf(value));
-    return argument != nullptr ? *argument : value;
-  }
+  // A function that calls them is copied for each list of origins, so that a trace can go on in its caller. An
+  // argument has no origin if it is plainly not a copy of an input.
+  Value originOf(Value argument) const;
+  void setOrigin(Value parameter, Value origin) { origins_.set(indexOf(parameter), origin); }
 
  private:
   // A scalar within a value or a variable. The outermost index is last.
@@ -44,7 +41,7 @@ class Interpolator {
 
   Machine& m_;
   ir::Builder& b_;
-  FlatMap<Value> arguments_;
+  FlatMap<Value> origins_;  // By parameter.
 };
 
 }  // namespace shlc::lower

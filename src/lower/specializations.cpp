@@ -21,7 +21,7 @@ uint32_t passingOf(std::optional<Space> pointsInto, bool comesBack) {
 }  // namespace
 
 // The key: the function and its Setting; for each argument, how it is passed and, if it is one reference, its lanes;
-// what is passed, if the function rereads an input; and then each flow that is not open.
+// the origins of what is passed, if the function rereads an input; and then each flow that is not open.
 struct Lowerer::Shape {
   SmallVector<uint32_t, 32> key;
   ir::ValueList passed;
@@ -52,7 +52,7 @@ Lowerer::Shape Lowerer::shapeOf(FunctionId callee, std::span<const Argument> arg
     }
   }
   if (program_.functions[callee].effects.has(kRereadsInput)) {
-    for (const Value each : shape.passed) shape.key.push(indexOf(interpolator_.asPassed(each)));
+    for (const Value each : shape.passed) shape.key.push(indexOf(interpolator_.originOf(each)));
   }
   for (const Flow flow : shape.flows)
     shape.key.push(keepsTargets && !flow.isOpen() ? flow.bits() : Flow(Flow::Open, 0).bits());
@@ -166,7 +166,7 @@ void Lowerer::build(uint32_t id, bool isAwaited) {
   }
   for (const Value value : values) {
     if (function.effects.has(kRereadsInput) && b_[value].op == Op::Parameter)
-      interpolator_.notePassed(value, Value(nextWord()));
+      interpolator_.setOrigin(value, Value(nextWord()));
   }
   b_.begin(b_.newLabel());
   for (size_t i = 0, first = 0; i < arguments.size(); first += counts[i++]) {
