@@ -40,8 +40,9 @@ bool isSource(const Global& global) {
 
 }  // namespace
 
-void DivergenceAnalysis::run(const Module& module) {
+void DivergenceAnalysis::run(const Module& module, bool countsTrapExits) {
   module_ = &module;
+  countsTrapExits_ = countsTrapExits;
   graph_.clear();
   demands_.clear();
   facts_.assign(module.insts.size(), {});
@@ -397,6 +398,7 @@ DivergenceAnalysis::Facts DivergenceAnalysis::evaluateLoad(Value value) {
   const Value address = module_->operand(value, 0);
   const Global* global = globalOf(*module_, address);
   const Facts indices = indicesOf(address);
+  if (countsTrapExits_ && (*module_)[value].flags.has(InstFlag::TrapExit)) return source(value);
   if ((*module_)[value].flags.has(InstFlag::Uniform)) return {indices.parts, loop_};
   if (!global || global->storage == Storage::Private) {
     return {dependingOn(contentsOf(address), indices.parts.first), loop_};

@@ -22,7 +22,8 @@ class DivergenceAnalysis {
     Node node;
   };
 
-  void run(const Module& module);
+  // With `countsTrapExits`, leaving a loop early for a trap diverges too.
+  void run(const Module& module, bool countsTrapExits);
 
   const DependenceGraph& graph() const { return graph_; }
   std::span<const Demand> demands() const { return demands_; }
@@ -105,6 +106,7 @@ class DivergenceAnalysis {
   Facts source(Value value) { return {{graph_.addStep(Role::Source, value)}}; }
 
   const Module* module_ = nullptr;
+  bool countsTrapExits_ = false;
   DependenceGraph graph_;
   std::vector<Demand> demands_;
   uint32_t mostParts_ = 0;

@@ -101,6 +101,7 @@ enum class InstFlag : uint8_t {
   Precise,     // Floating arithmetic that must not be fused or reordered.
   Uniform,     // A Load or Atomic that gives the whole group one value, or whose differences do not count.
   NonUniform,  // An Address into an array of resources, whose first index may differ between invocations.
+  TrapExit,    // A Load of the flag by which a trapped invocation leaves a loop. The loop is right without it.
 };
 
 struct Inst {

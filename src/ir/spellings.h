@@ -50,7 +50,7 @@ inline constexpr Spelling kStorageSpellings[] = {
 inline constexpr Spelling kGlobalFlagSpellings[] = {
     "read_only", "write_only", "coherent", "aliased", "comparison", "counter", "flat", "no_perspective", "centroid", "sample",
     "per_vertex"};
-inline constexpr Spelling kInstFlagSpellings[] = {"precise", "uniform", "non_uniform"};
+inline constexpr Spelling kInstFlagSpellings[] = {"precise", "uniform", "non_uniform", "trap_exit"};
 inline constexpr Spelling kHintSpellings[] = {"", "unroll", "loop", "flatten", "branch"};
 inline constexpr Spelling kAtomicSpellings[] = {
     "add", "min", "max", "and", "or", "xor", "exchange", "compare_exchange", "signed_min", "signed_max"};

@@ -35,20 +35,17 @@ enum class TypeKind : uint8_t { Void, Scalar, Vector, Matrix, Array, Struct, Blo
 enum class Dimension : uint8_t { D1, D2, D3, Cube, Buffer, Subpass };
 
 // X(id, the name that [[vk::image_format]] takes)
-#define SHLC_IMAGE_FORMATS(X)                                                                                       \
-  X(Unknown, "unknown")                                                                                             \
-  X(Rgba32f, "rgba32f")                                                                                             \
-  X(Rgba16f, "rgba16f")                                                                                             \
-  X(R32f, "r32f")                                                                                                   \
-  X(Rgba8, "rgba8")                                                                                                 \
-  X(Rgba8Snorm, "rgba8snorm") X(Rg32f, "rg32f") X(Rg16f, "rg16f") X(R11fG11fB10f, "r11g11b10f") X(R16f, "r16f")     \
-      X(Rgba16, "rgba16") X(Rgb10A2, "rgb10a2") X(Rg16, "rg16") X(Rg8, "rg8") X(R16, "r16") X(R8, "r8")             \
-          X(Rgba16Snorm, "rgba16snorm") X(Rg16Snorm, "rg16snorm") X(Rg8Snorm, "rg8snorm") X(R16Snorm, "r16snorm")   \
-              X(R8Snorm, "r8snorm") X(Rgba32i, "rgba32i") X(Rgba16i, "rgba16i") X(Rgba8i, "rgba8i") X(R32i, "r32i") \
-                  X(Rg32i, "rg32i") X(Rg16i, "rg16i") X(Rg8i, "rg8i") X(R16i, "r16i") X(R8i, "r8i")                 \
-                      X(Rgba32ui, "rgba32ui") X(Rgba16ui, "rgba16ui") X(Rgba8ui, "rgba8ui") X(R32ui, "r32ui")       \
-                          X(Rgb10a2ui, "rgb10a2ui") X(Rg32ui, "rg32ui") X(Rg16ui, "rg16ui") X(Rg8ui, "rg8ui")       \
-                              X(R16ui, "r16ui") X(R8ui, "r8ui") X(R64ui, "r64ui") X(R64i, "r64i")
+// clang-format off
+#define SHLC_IMAGE_FORMATS(X) \
+  X(Unknown, "unknown") X(Rgba32f, "rgba32f") X(Rgba16f, "rgba16f") X(R32f, "r32f") X(Rgba8, "rgba8") \
+  X(Rgba8Snorm, "rgba8snorm") X(Rg32f, "rg32f") X(Rg16f, "rg16f") X(R11fG11fB10f, "r11g11b10f") X(R16f, "r16f") \
+  X(Rgba16, "rgba16") X(Rgb10A2, "rgb10a2") X(Rg16, "rg16") X(Rg8, "rg8") X(R16, "r16") X(R8, "r8") \
+  X(Rgba16Snorm, "rgba16snorm") X(Rg16Snorm, "rg16snorm") X(Rg8Snorm, "rg8snorm") X(R16Snorm, "r16snorm") \
+  X(R8Snorm, "r8snorm") X(Rgba32i, "rgba32i") X(Rgba16i, "rgba16i") X(Rgba8i, "rgba8i") X(R32i, "r32i") \
+  X(Rg32i, "rg32i") X(Rg16i, "rg16i") X(Rg8i, "rg8i") X(R16i, "r16i") X(R8i, "r8i") X(Rgba32ui, "rgba32ui") \
+  X(Rgba16ui, "rgba16ui") X(Rgba8ui, "rgba8ui") X(R32ui, "r32ui") X(Rgb10a2ui, "rgb10a2ui") X(Rg32ui, "rg32ui") \
+  X(Rg16ui, "rg16ui") X(Rg8ui, "rg8ui") X(R16ui, "r16ui") X(R8ui, "r8ui") X(R64ui, "r64ui") X(R64i, "r64i")
+// clang-format on
 
 enum class ImageFormat : uint8_t {
 #define SHLC_ENUMERATOR(id, name) id,

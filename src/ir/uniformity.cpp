@@ -1,5 +1,7 @@
 #include "ir/uniformity.h"
 
+#include <algorithm>
+
 #include "ir/queries.h"
 
 namespace shlc::ir {
@@ -77,7 +79,7 @@ class Explainer {
 
 void UniformityChecker::check(Module& module, const SyntaxTree& syntax, bool logicalMode, Diagnostics& diagnostics) {
   if (!needsAnalysis(module)) return;
-  analysis_.run(module);
+  analysis_.run(module, false);
 
   Explainer explainer(module, syntax, analysis_.graph(), diagnostics);
   for (const auto [at, node] : analysis_.demands()) {
@@ -98,6 +100,36 @@ void UniformityChecker::check(Module& module, const SyntaxTree& syntax, bool log
       diagnostics.warning(range, kDerivative);
     }
     explainer.explain(node);
+  }
+  if (!diagnostics.failed()) settleTrapExits(module);
+}
+
+// What a loop computes differs in an invocation that left it early. If that could part the group at a barrier, the
+// invocation stays in the loop instead. Each round finds one such exit for each barrier.
+void UniformityChecker::settleTrapExits(Module& module) {
+  const auto isTrapExit = [](const Inst& inst) { return inst.flags.has(InstFlag::TrapExit); };
+  const auto remove = [&](Inst& exit) {
+    const Value never = globalOf(module, module.operandLists.at(exit.operands, 0))->initializer;
+    exit = {Op::And, {}, kBool, module.operandLists.add({never, never}), 0};
+  };
+  constexpr uint32_t kMostRounds = 4;
+  bool isSettled = std::ranges::none_of(module.insts, isTrapExit);
+  for (uint32_t round = 0; !isSettled && round < kMostRounds; ++round) {
+    analysis_.run(module, true);
+    isSettled = true;
+    const DependenceGraph& graph = analysis_.graph();
+    for (const auto [at, node] : analysis_.demands()) {
+      if (!graph.diverges(node)) continue;
+      if (module[at].op == Op::Address) module.insts[at].flags |= InstFlag::NonUniform;
+      Inst& source = module.insts[graph.step(graph.step(node).source).at];
+      if (module[at].op != Op::Barrier || !isTrapExit(source)) continue;
+      remove(source);
+      isSettled = false;
+    }
+  }
+  if (isSettled) return;
+  for (Inst& inst : module.insts) {
+    if (isTrapExit(inst)) remove(inst);
   }
 }
 

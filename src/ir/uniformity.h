@@ -3,6 +3,7 @@
 // - A group barrier that only some of them may reach is an error.
 // - A derivative that only some may reach is a warning, or an error in Logical Mode.
 // - An Address that may pick different resources from an array gets InstFlag::NonUniform.
+// - A trapped invocation does not leave a loop early if a barrier depends on what the loop computes.
 #pragma once
 
 #include "ir/divergence.h"
@@ -18,6 +19,8 @@ class UniformityChecker {
   void check(Module& module, const SyntaxTree& syntax, bool logicalMode, Diagnostics& diagnostics);
 
  private:
+  void settleTrapExits(Module& module);
+
   DivergenceAnalysis analysis_;
 };
 

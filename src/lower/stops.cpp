@@ -83,10 +83,11 @@ void Stops::count(Effects effects) {
 }
 
 Value Stops::mayRepeat(Tally before, ir::Ending ending) {
-  // Running a short loop out changes nothing that can be seen, and keeps what it computes the same for the whole group.
+  // Running a short loop out changes nothing that can be seen, and lets a driver unroll it.
   if (ending == ir::Ending::Soon) return b_.boolean(true);
   const bool holdsBarrier = tally_.barriers != before.barriers && setting_.stage == Stage::Compute;
-  Value leaves = holdsBarrier && setting_.mayTrap ? hasGroupTrapped() : hasTrapped();
+  Value leaves = b_.boolean(false);
+  if (setting_.mayTrap) leaves = holdsBarrier ? hasGroupTrapped() : b_.flagged(hasTrapped(), ir::InstFlag::TrapExit);
   // The discard may be the loop's only way out.
   if (ending == ir::Ending::Unknown && tally_.discards != before.discards)
     leaves = b_.binary(Op::Or, leaves, hasDiscarded());
