@@ -3,6 +3,7 @@ project(shlc VERSION 0.1.0 DESCRIPTION "A compiler from Secure HLSL to SPIR-V" L
 
 option(SHLC_COMMAND "Build the command, which shlc_add_shaders() needs" ON)
 option(SHLC_SPIRV_TOOLS "Use SPIRV-Tools, for spirv-val and for assembly" ON)
+option(SHLC_SMALL_SHARED "Optimize the shared library for size rather than speed" ON)
 option(SHLC_INSTALL "Make the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(SHLC_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SHLC_RUN "Build shlc-run, which needs Vulkan and libpng" OFF)

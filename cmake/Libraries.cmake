@@ -2,7 +2,25 @@
 
 include(GNUInstallDirs)
 
-add_library(shlc_shared SHARED $<TARGET_OBJECTS:shlc>)
+add_library(shlc_shared SHARED)
+if(SHLC_SMALL_SHARED AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  # The stages that lose most speed for the bytes saved get -O2, and the rest -Os.
+  get_target_property(sources_Os shlc SOURCES)
+  set(sources_O2 ${sources_Os})
+  list(FILTER sources_O2 INCLUDE REGEX "/src/(parser|ir|spirv)/[^/]*$")
+  list(REMOVE_ITEM sources_Os ${sources_O2})
+  foreach(level O2 Os)
+    add_library(shlc_${level} OBJECT ${sources_${level}})
+    set_target_properties(shlc_${level} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD ${SHLC_UNITY}
+                                                   UNITY_BUILD_MODE GROUP)
+    # The target shlc gives this code's warnings; at these levels GCC adds false ones.
+    target_compile_options(shlc_${level} PRIVATE -${level} -ffunction-sections -fdata-sections -w)
+    target_link_libraries(shlc_${level} PRIVATE shlc_internals)
+    target_sources(shlc_shared PRIVATE $<TARGET_OBJECTS:shlc_${level}>)
+  endforeach()
+else()
+  target_sources(shlc_shared PRIVATE $<TARGET_OBJECTS:shlc>)
+endif()
 add_library(shlc::shlc ALIAS shlc_shared)
 # Before version 1, each minor version may change the interface.
 set_target_properties(shlc_shared PROPERTIES EXPORT_NAME shlc VERSION ${PROJECT_VERSION}
