@@ -39,6 +39,7 @@ Datum Lowerer::call(NodeId node) {
   for (uint32_t i = 0; i < given.size(); ++i) {
     if (program_[given[i]].kind == NodeKind::OutArgument) {
       const Place from = place(program_.child(given[i], 0), Intent::Write);
+      b_.setOrigin(program_[given[i]].syntax);
       arguments.push(passOut(from, callee, i));
       if (arguments.back().comesBack) copied.push(from);
     } else if (types_[program_.typeOf(given[i])].extent.scalars > kMostCopied &&
@@ -101,6 +102,13 @@ Lowerer::Argument Lowerer::passOut(const Place& place, const Callee& callee, uin
   // A pointer to a parameter is to thread memory, so shared memory is copied for one.
   const bool isShared = space == Space::Thread ? position < selves && !isInFunctionMemory(place)
                                                : space && !parameter.flags.has(LocalFlag::Addressed);
+  if (space && space != Space::Thread && !isShared) {
+    m_.diagnostics.warning(
+        program_.syntax.range(b_.origin()),
+        {"copied-shared-memory",
+         "this is copied in and back rather than shared, because '{}' makes a thread reference to it"},
+        program_.describe(callee.function.key));
+  }
   return isShared ? byReference(place) : Argument{load(place), {}, true};
 }
 

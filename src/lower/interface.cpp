@@ -109,6 +109,12 @@ void Interface::declareLeaf(const Declared& declared, Inherited& inherited) {
              .blendIndex = orZero(attributes.blendIndex)},
             inherited.semanticIndex};
   classify(leaf, inherited.semantic, attributes.builtIn);
+  if (inherited.semantic == SyntaxId::None && inherited.location == kUnset && attributes.builtIn == SyntaxId::None &&
+      stage_ != Stage::Compute) {
+    m_.diagnostics.warning(m_.program.syntax.range(leaf.at),
+                           {"missing-semantic", "'{}' has no semantic, so it takes the next free location"},
+                           m_.text(leaf.global.name));
+  }
 
   const Port port = portOf(stage_, direction_);
   const sema::Numeric shape = sema::numericOf(m_.types.underlying(m_.types.innermostElement(leaf.type)));

@@ -1,7 +1,30 @@
 // Walks the calls, to refuse recursion and to give each function the effects of all that it calls.
+#include <algorithm>
+
 #include "sema/checker.h"
 
 namespace shlc::sema {
+
+namespace {
+
+bool refersToItsObject(const Program& program, FunctionId id) {
+  const Function& method = program.functions[id];
+  return method.self != TypeId::None && !method.locals.empty() &&
+         program.locals.at(method.locals, 0).flags.has(LocalFlag::Addressed);
+}
+
+}  // namespace
+
+// A reference that a method makes into its object is one to the caller's variable.
+void Checker::shareObjects(Function& caller, NodeId within) {
+  const auto children = program_.children(within);
+  for (const NodeId child : children) shareObjects(caller, child);
+  if (node(within).kind != NodeKind::Call || !refersToItsObject(program_, FunctionId(node(within).payload)) ||
+      node(children[0]).kind != NodeKind::OutArgument)
+    return;
+  const Node& root = node(rootOf(program_.child(children[0], 0)));
+  if (root.kind == NodeKind::Local) program_.locals[caller.locals][root.payload].flags |= LocalFlag::Addressed;
+}
 
 bool Checker::checkCallGraph() {
   struct Visit {
@@ -19,6 +42,8 @@ bool Checker::checkCallGraph() {
     while (!path.empty()) {
       Function& caller = program_.functions[path.back().function];
       if (path.back().nextUse == caller.uses.count) {
+        const auto needsObject = [this](const Use& use) { return refersToItsObject(program_, use.function); };
+        if (std::ranges::any_of(program_.uses[caller.uses], needsObject)) shareObjects(caller, caller.body);
         states[indexOf(path.back().function)] = State::Resolved;
         path.pop_back();
         if (!path.empty()) program_.functions[path.back().function].effects |= caller.effects;

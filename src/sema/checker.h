@@ -653,6 +653,7 @@ class Checker {
 
   // call_graph.cpp
   bool checkCallGraph();
+  void shareObjects(Function& caller, NodeId within);
 
   Program& program_;
   SyntaxTree& syntax_;

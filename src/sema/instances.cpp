@@ -99,6 +99,10 @@ NodeId Checker::copyNode(NodeId original, const Bindings& bindings) {
     case NodeKind::Global: return makeGlobal(copyGlobal(GlobalId(payload), bindings), at);
     case NodeKind::Declare: objectType(locals_[payload].type, at); break;
     case NodeKind::Element: checkConstantIndex(children[0], children[1]); break;
+    case NodeKind::Intrinsic:
+      if (Intrinsic(payload) == Intrinsic::LoadWord) forbidReferences(objectType(type, at), at, "a buffer");
+      if (Intrinsic(payload) == Intrinsic::StoreWord) forbidReferences(typeOf(children[2]), at, "a buffer");
+      break;
     case NodeKind::Call:
       payload = indexOf(copyCallee(FunctionId(payload), bindings, at));
       if (FunctionId(payload) == FunctionId::None) return errorNode_;

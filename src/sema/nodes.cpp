@@ -36,7 +36,8 @@ NodeId Checker::makeNode(NodeKind kind, TypeId type, SyntaxId at, std::span<cons
 
 void Checker::checkLogicalMode(const Node& made) {
   if (!types_[made.type].traits.has(Trait::HoldsPointer)) return;
-  if (made.kind == NodeKind::Assign || made.kind == NodeKind::Update) {
+  if (made.kind == NodeKind::Assign || made.kind == NodeKind::Update ||
+      (made.kind == NodeKind::OutArgument && types_[made.type].isPointerOrArrayRef())) {
     error(made.syntax, {"logical-assignment", "Logical Mode does not allow assigning to a reference ('{}')"},
           made.type);
   } else if (made.kind == NodeKind::Conditional) {

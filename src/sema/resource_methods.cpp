@@ -29,6 +29,11 @@ NodeId Checker::callResourceMethod(NodeId resource, const CallSite& site) {
   }
   if (offsets == 2) return deferUnsupported(site.at, "sparse residency");
 
+  if (call.signature().result.letter == 'W' && !isNumeric(types_[typeOf(resource)].first)) {
+    return error(site.at, {"generic-gather", "'{}' needs a texel type that is not generic; a template may use it"},
+                 site.key.name());
+  }
+
   if (isGeneric) {
     const bool deduced = call.intrinsic == Intrinsic::StoreWord;
     call.generic = !generics.empty() ? generics[0] : deduced ? typeOf(site.arguments[1]) : kUint;
@@ -45,7 +50,7 @@ TypeId Checker::resourceSlotType(TypeId resource, char letter) {
   const TypeId element = types_[resource].first;
   switch (letter) {
     case 'E': return element;
-    case 'W': return isNumeric(element) ? vectorType(numericOf(element).scalar, 4) : vectorType(Scalar::Float, 4);
+    case 'W': return vectorType(numericOf(element).scalar, 4);
     case 'C': return scalarOrVector(Scalar::Float, info.coordinates());
     case 'G': return scalarOrVector(Scalar::Float, info.dimensions);
     case 'P': return scalarOrVector(Scalar::Int, info.coordinates());
