@@ -77,8 +77,9 @@ std::vector<double> ratios(const std::vector<Words>& modules, const fs::path& ke
     }
   }
   std::vector<double> result;
-  for (size_t i = 1; i < modules.size(); ++i)
+  for (size_t i = 1; i < modules.size(); ++i) {
     result.push_back((longRuns[i] - shortRuns[i]) / (longRuns[0] - shortRuns[0]));
+  }
   return result;
 }
 

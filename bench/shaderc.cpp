@@ -39,8 +39,9 @@ std::vector<uint32_t> compile(const Shader& shader,
     if (flag.starts_with("-D")) options.AddMacroDefinition(flag.substr(2, equals - 2), value);
     if (flag.starts_with("-fentry-point=")) entryPoint = value;
     if (flag == "-fhlsl-16bit-types") options.SetHlsl16BitTypes(true);
-    if (flag == "--target-env=vulkan1.1")
+    if (flag == "--target-env=vulkan1.1") {
       options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_1);
+    }
   }
   const auto result = compiler.CompileGlslToSpv(shader.source.text, kKinds[shader.stage], shader.source.name.c_str(),
                                                 entryPoint.c_str(), options);

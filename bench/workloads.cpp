@@ -79,8 +79,9 @@ void timeThreads(std::span<const Shader> shaders) {
   for (const Shader& shader : shaders) options.push_back(shader.options().flag(SHLC_FLAG_VALIDATE, false));
   const auto compileAll = [&] {
     Compiler compiler;
-    for (size_t i = 0; i < kCompiles; ++i)
+    for (size_t i = 0; i < kCompiles; ++i) {
       compiler.compile(shaders[i % shaders.size()].source, options[i % shaders.size()]);
+    }
   };
   const double alone = bestOf(5, wallSeconds, compileAll);
   const double together = bestOf(5, wallSeconds, [&] {

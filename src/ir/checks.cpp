@@ -54,8 +54,9 @@ Value saturateToInteger(Builder& b, Value value, Scalar to) {
 }  // namespace
 
 Value toIndex(Builder& b, Value integer) {
-  if (bitWidth(scalarOf(b.typeOf(integer))) == 64)
+  if (bitWidth(scalarOf(b.typeOf(integer))) == 64) {
     integer = b.binary(Op::Min, b.convert(integer, Scalar::Uint64), UINT32_MAX);
+  }
   return b.convert(integer, Scalar::Uint);
 }
 
@@ -116,8 +117,9 @@ Value clamp(Builder& b, Value value, Value low, Value high) {
 
 Value smoothStep(Builder& b, Value from, Value to, Value value) {
   const TypeId type = b.typeOf(value);
-  if (areOrderedConstants(b, Intrinsic::Less, from, to))
+  if (areOrderedConstants(b, Intrinsic::Less, from, to)) {
     return b.compute(Op::OrderedSmoothStep, type, {from, to, value});
+  }
   const Value gone = b.binary(Op::Subtract, value, from);
   const Value share = b.binary(Op::Divide, gone, b.binary(Op::Subtract, to, from));
   const Value zero = b.zero(type);

@@ -61,10 +61,12 @@ Value Builder::binary(Op op, Value left, Value right) {
   if (simpler != Value::None) return simpler;
 
   if (op == Op::Multiply && isFloating(scalar) && isVector(type)) {
-    if (const Value by = spreadScalar(right); by != Value::None)
+    if (const Value by = spreadScalar(right); by != Value::None) {
       return compute(Op::VectorTimesScalar, type, {left, by});
-    if (const Value by = spreadScalar(left); by != Value::None)
+    }
+    if (const Value by = spreadScalar(left); by != Value::None) {
       return compute(Op::VectorTimesScalar, type, {right, by});
+    }
   }
   return compute(op, type, {left, right});
 }
@@ -74,8 +76,9 @@ Value Builder::identity(Op op, Value left, Value right) const {
   const auto bits = constantOf(right);
   const Scalar scalar = scalarOf(typeOf(left));
   if (!bits) return Value::None;
-  if (isFloating(scalar))
+  if (isFloating(scalar)) {
     return (op == Op::Multiply || op == Op::Divide) && bits == floatConstant(1) ? left : Value::None;
+  }
   const bool allSet = bits == fold(Intrinsic::Not, scalar, 0, 0);
   switch (op) {
     case Op::Add:
@@ -169,8 +172,9 @@ Value Builder::regather(TypeId type, Operands parts) {
   Components components;
   for (size_t i = 0; i < parts.size(); ++i) {
     const Inst& part = module_[parts[i]];
-    if (part.op != Op::Extract || operand(parts[i], 0) != whole || (!isVector(type) && part.immediate != i))
+    if (part.op != Op::Extract || operand(parts[i], 0) != whole || (!isVector(type) && part.immediate != i)) {
       return Value::None;
+    }
     components.push(uint8_t(part.immediate));
   }
   if (isVector(type) && isVector(typeOf(whole))) return swizzle(whole, components);
@@ -199,8 +203,9 @@ Value Builder::extract(Value whole, uint32_t index) {
     const auto sources = module_.operandLists[inst.operands];
     size_t source = 0;
     if (inst.op == Op::Shuffle) index = shuffled(inst, index);
-    while (inst.op != Op::Insert && index >= sizeOf(typeOf(sources[source])))
+    while (inst.op != Op::Insert && index >= sizeOf(typeOf(sources[source]))) {
       index -= sizeOf(typeOf(sources[source++]));
+    }
     whole = sources[source];
   }
   return whole;

@@ -42,12 +42,14 @@ class Prover {
     tested = b_.withoutCast(tested);
     const bool isNext = b_[tested].op <= Op::ShiftRight;
     const Value phi = isNext ? b_.operand(tested, 0) : tested;
-    if (b_[phi].op != Op::Phi || phi < header_ || b_[phi].operands.count != 4 || b_.operand(phi, 1) > header_)
+    if (b_[phi].op != Op::Phi || phi < header_ || b_[phi].operands.count != 4 || b_.operand(phi, 1) > header_) {
       return std::nullopt;
+    }
     const Value next = b_.operand(phi, 2);
     const Op op = b_[next].op;
-    if (op < Op::Add || op > Op::ShiftRight || b_.operand(next, 0) != phi || (isNext && next != tested))
+    if (op < Op::Add || op > Op::ShiftRight || b_.operand(next, 0) != phi || (isNext && next != tested)) {
       return std::nullopt;
+    }
     const auto amount = b_.constantOf(b_.operand(next, 1));
     if (!amount) return std::nullopt;
     return Induction{isNext ? Value::None : b_.operand(phi, 0), op, scalarOf(b_.typeOf(phi)), *amount};

@@ -49,8 +49,9 @@ bool Preprocessing::expand(Token& name, MacroId id) {
       unread(last);
       return false;
     }
-    if (!readArguments(name, call.macro, last) || !checkArgumentCount(name, call.macro, call.firstArgument))
+    if (!readArguments(name, call.macro, last) || !checkArgumentCount(name, call.macro, call.firstArgument)) {
       return true;
+    }
     if (last.expansion == name.expansion && last.loc > name.loc) end = last.loc + 1;
   }
 
@@ -209,8 +210,9 @@ size_t Preprocessing::appendItem(const Invocation& call, std::span<const Token> 
   } else {
     scratch.push_back(token);
   }
-  if (scratch.size() == first)
+  if (scratch.size() == first) {
     scratch.push_back({TokenKind::Nothing, Word::None, {}, NameId::None, token.loc, token.expansion});
+  }
   takeSpacing(scratch[first], token);
   return after;
 }

@@ -21,8 +21,9 @@ Value Accesses::isNotNull(const Reference& reference) {
 
 Datum Accesses::access(const Reference& reference, const Request& request) {
   if (reference.flow.isOpen()) return defer(reference, request);
-  if (reference.flow.kind() != Flow::Null)
+  if (reference.flow.kind() != Flow::Null) {
     return perform(reference.flow.id(), reference, isNotNull(reference), request);
+  }
   return {missing(request), m_.data.zero(request.type).flows};
 }
 
@@ -55,8 +56,9 @@ Datum Accesses::perform(uint32_t tag, const Reference& reference, Value notNull,
     return access(request.partner, ofImage);
   }
   if (request.action == Action::Load) return m_.memory.load(location);
-  if (request.action == Action::Atomic)
+  if (request.action == Action::Atomic) {
     return {m_.memory.atomic(location, atomicOperation(request.intrinsic, operands[1], operands[2]))};
+  }
   m_.memory.store(location, {operands[1], request.stored});
   return {};
 }

@@ -14,8 +14,9 @@ bool isLocal(const sema::Program& program, NodeId node, uint32_t local) {
 // Whether both lead from a function's first parameter to the same part of it, with no index but its second parameter.
 bool isSamePath(const sema::Program& program, NodeId a, NodeId b) {
   const NodeKind kind = program[a].kind;
-  if (kind != program[b].kind || program[a].payload != program[b].payload || program.typeOf(a) != program.typeOf(b))
+  if (kind != program[b].kind || program[a].payload != program[b].payload || program.typeOf(a) != program.typeOf(b)) {
     return false;
+  }
   if (kind < NodeKind::Field || kind > NodeKind::Swizzle) return isLocal(program, a, 0);
   if (kind == NodeKind::Element &&
       (program.types[program.typeOf(program.child(a, 0))].isReference() || !isLocal(program, program.child(a, 1), 1) ||

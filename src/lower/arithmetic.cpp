@@ -42,8 +42,9 @@ Results applyLoosely(Machine& m, const Operation& operation) {
   std::array<ir::ValueList, 2> rows;
   for (uint32_t row = 0; row < shape.rows; ++row) {
     ir::ValueList lines;
-    for (size_t i = 0; i < arguments.size(); ++i)
+    for (size_t i = 0; i < arguments.size(); ++i) {
       lines.push(operation.shapes[i].isFullMatrix() ? m.b.extract(arguments[i], row) : arguments[i]);
+    }
     const Results each = applyToLines(m, operation, lines);
     for (size_t i = 0; i < rows.size(); ++i) rows[i].push(each[i]);
   }
@@ -83,8 +84,9 @@ Results applyStrictly(Machine& m, Operation operation) {
   using enum Intrinsic;
   const Intrinsic op = operation.intrinsic;
   if ((op >= AsFloat && op <= AsUint16) || op == IsNan) return applyLoosely(m, operation);
-  for (uint32_t i = 0; i < operation.count; ++i)
+  for (uint32_t i = 0; i < operation.count; ++i) {
     operation.arguments[i] = flushed(m, operation.arguments[i], operation.shapes[i].type());
+  }
   Results results = applyLoosely(m, operation);
 
   const bool isOperator = op <= GreaterEqual;

@@ -15,8 +15,9 @@ class Transfer {
     if (sema::isNumeric(type)) {
       const sema::Numeric shape = sema::numericOf(type);
       ir::ValueList scalars;
-      for (uint32_t i = 0; i < shape.count(); ++i)
+      for (uint32_t i = 0; i < shape.count(); ++i) {
         scalars.push(loadScalar(representation(shape.scalar), at + positionOf(shape, i, rowMajor)));
+      }
       return m_.data.fromScalars(shape, scalars);
     }
     ir::ValueList parts;
@@ -29,8 +30,9 @@ class Transfer {
     type = m_.types.underlying(type);
     if (sema::isNumeric(type)) {
       const sema::Numeric shape = sema::numericOf(type);
-      for (uint32_t i = 0; i < shape.count(); ++i)
+      for (uint32_t i = 0; i < shape.count(); ++i) {
         storeScalar(m_.data.scalarAt(value, shape, i), at + positionOf(shape, i, rowMajor));
+      }
       return;
     }
     uint32_t next = 0;

@@ -150,8 +150,9 @@ SmallVector<Data::Item> Lowerer::outgoing(Datum result) {
 }
 
 void Lowerer::leave(Datum result) {
-  if (result.value != Value::None && program_.syntax[function().syntax].modifiers.has(Modifier::Precise))
+  if (result.value != Value::None && program_.syntax[function().syntax].modifiers.has(Modifier::Precise)) {
     precise_.push_back(result.value);
+  }
   if (frame_.kind == Frame::Entry) return leaveEntry(result);
   if (frame_.kind == Frame::Called) return leaveSpecialization(result);
   frame_.result = result;

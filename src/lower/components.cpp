@@ -63,8 +63,9 @@ Value onBits(Builder& b, Op op, Value value) {
   const Scalar scalar = scalarOf(b, value);
   const Scalar result = op == Op::ReverseBits ? scalar : Scalar::Uint;
   if (bitWidth(scalar) == 32) return b.convert(b.unary(op, value), result);
-  if (op == Op::FirstBitHigh && isSigned(scalar))
+  if (op == Op::FirstBitHigh && isSigned(scalar)) {
     value = b.binary(Op::Xor, value, b.binary(Op::ShiftRight, value, bitWidth(scalar) - 1));
+  }
   value = b.convert(value, toUnsigned(scalar));
   const Value low = b.unary(op, b.convert(value, Scalar::Uint));
   if (bitWidth(scalar) == 16) return op == Op::ReverseBits ? b.convert(b.binary(Op::ShiftRight, low, 16), result) : low;

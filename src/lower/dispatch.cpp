@@ -20,8 +20,9 @@ bool samples(const Request& request) {
 template <class Visit>
 void Accesses::forEachParameter(Deferred& deferred, const Visit& visit) const {
   for (Reference* reference : {&deferred.reference, &deferred.request.partner}) {
-    for (Value& lane : std::span(reference->lanes).first(Reference::Length))
+    for (Value& lane : std::span(reference->lanes).first(Reference::Length)) {
       visit(lane, lane != Value::None && b_.constantOf(lane) != 0);
+    }
   }
   for (Value& operand : deferred.request.operands) {
     const bool isOffset = samples(deferred.request) && operand != Value::None && ir::isLiteral(b_[operand].op) &&

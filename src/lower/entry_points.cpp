@@ -36,9 +36,10 @@ void Lowerer::lowerEntry(const Entry& entry) {
 
   Interface inputs(m_, entry, ir::Storage::Input);
   Interface outputs(m_, entry, ir::Storage::Output);
-  if (function.result != TypeId::Void)
+  if (function.result != TypeId::Void) {
     outputs.declare(
         {function.result, function.syntax, function.attributes, program_.syntax[function.syntax].modifiers});
+  }
   for (const sema::Parameter& each : parameters) {
     const bool isFromHost =
         each.modifiers.has(Modifier::Uniform) && program_.attributes[each.attributes].semantic == SyntaxId::None;
@@ -53,8 +54,9 @@ void Lowerer::lowerEntry(const Entry& entry) {
   inputs.finishDeclaring();
   ir::EntryPoint point{function.key.name(), entry.stage, b_.module().functions.add({function.key.name()}),
                        outputs.finishDeclaring(), groupSizeOf(entry)};
-  if (entry.stage == Stage::Pixel && attributes.postDepthCoverage)
+  if (entry.stage == Stage::Pixel && attributes.postDepthCoverage) {
     point.modes |= {ir::Mode::PostDepthCoverage, ir::Mode::EarlyFragmentTests};
+  }
   if (entry.stage == Stage::Pixel && attributes.earlyDepthStencil) point.modes |= ir::Mode::EarlyFragmentTests;
   const auto ordered =
       std::ranges::find_if(entry.globals, [this](GlobalId id) { return m_.roots.holdsOrderedView(id); });
@@ -134,8 +136,10 @@ void Lowerer::zeroShared(Value variable, Value invocation, uint32_t groupSize) {
 }
 
 bool Lowerer::isInitializedByCode(const sema::Global& global) const {
-  if (global.kind != GlobalKind::Static || global.initializer == NodeId::None || global.owner != sema::FunctionId::None)
+  if (global.kind != GlobalKind::Static || global.initializer == NodeId::None ||
+      global.owner != sema::FunctionId::None) {
     return false;
+  }
   return program_[global.initializer].kind != sema::NodeKind::Constant ||
          program_.syntax[global.syntax].token > firstInitializer_;
 }

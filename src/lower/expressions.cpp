@@ -12,8 +12,9 @@ Datum Lowerer::expression(NodeId id) {
   const auto operand = [&] { return program_.child(id, 0); };
   switch (node.kind) {
     case NodeKind::Local:
-      if (const Variable& each = variable(node.payload); each.root == RootId::None && !each.pointsInto)
+      if (const Variable& each = variable(node.payload); each.root == RootId::None && !each.pointsInto) {
         return each.datum;
+      }
       break;
     case NodeKind::Constant: return {data_.constant(id)};
     case NodeKind::Zero: return data_.zero(node.type);

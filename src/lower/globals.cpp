@@ -14,8 +14,9 @@ RootId Lowerer::rootOf(GlobalId id) {
 
 Place Lowerer::globalPlace(GlobalId id) {
   const sema::Global& global = program_.globals[id];
-  if (global.kind == GlobalKind::Static || global.kind == GlobalKind::Group)
+  if (global.kind == GlobalKind::Static || global.kind == GlobalKind::Group) {
     return {global.type, memory_.whole(rootOf(id))};
+  }
   if (global.kind == GlobalKind::Member) {
     const Location block = memory_.contents(memory_.whole(m_.roots.ofSlot(m_.roots.firstSlotOf(global.buffer))));
     return {global.type, memory_.field(block, program_.fieldsOf(block.type)[global.field])};
@@ -39,8 +40,9 @@ Place Lowerer::globalPlace(GlobalId id) {
 
 // A struct of resources is a constant.
 Datum Lowerer::resourcesOf(GlobalId id, TypeId type, uint32_t& slot) {
-  if (types_.kind(types_.innermostElement(type)) == TypeKind::Resource)
+  if (types_.kind(types_.innermostElement(type)) == TypeKind::Resource) {
     return loadDescriptors({m_.roots.ofSlot(slot++), b_.uint(0)}, type);
+  }
   if (!types_[type].traits.has(sema::Trait::HoldsResource)) {
     if (types_[type].extent.scalars != 0) {
       const sema::Global& global = program_.globals[id];
@@ -58,8 +60,9 @@ Datum Lowerer::resourcesOf(GlobalId id, TypeId type, uint32_t& slot) {
 Datum Lowerer::loadDescriptors(Descriptors descriptors, TypeId type) {
   if (types_.kind(type) == TypeKind::Resource) return data_.pack(referenceTo(descriptors), TypeKind::Resource);
   DatumList elements;
-  for (uint32_t i = 0; i < types_.length(type); ++i)
+  for (uint32_t i = 0; i < types_.length(type); ++i) {
     elements.push(load(elementOf({type, descriptors}, b_.uint(i), Intent::Read)));
+  }
   return data_.assemble(type, elements);
 }
 

@@ -33,12 +33,14 @@ uint32_t indexIn(std::string_view semantic) {
 }
 
 Flags<GlobalFlag> interpolationOf(Modifiers modifiers, Scalar scalar) {
-  if (modifiers.has(Modifier::NoInterpolation) || !isFloating(scalar) || scalar == Scalar::Double)
+  if (modifiers.has(Modifier::NoInterpolation) || !isFloating(scalar) || scalar == Scalar::Double) {
     return GlobalFlag::Flat;
+  }
   Flags<GlobalFlag> flags;
   if (modifiers.has(Modifier::NoPerspective)) flags |= GlobalFlag::NoPerspective;
-  if (modifiers.has({Modifier::Sample, Modifier::Centroid}))
+  if (modifiers.has({Modifier::Sample, Modifier::Centroid})) {
     flags |= modifiers.has(Modifier::Sample) ? GlobalFlag::Sample : GlobalFlag::Centroid;
+  }
   return flags;
 }
 
@@ -67,8 +69,9 @@ void Interface::declarePart(const Declared& declared, Inherited& outer) {
   if (!isFlattened(declared.type)) {
     declareLeaf(declared, own);
   } else if (m_.types.kind(declared.type) == TypeKind::Array) {
-    for (uint32_t i = 0; i < m_.types.length(declared.type); ++i)
+    for (uint32_t i = 0; i < m_.types.length(declared.type); ++i) {
       declarePart({m_.types[declared.type].first, declared.at, {}, declared.modifiers}, own);
+    }
   } else {
     for (const sema::Field& field : m_.program.fieldsOf(declared.type)) {
       declarePart({field.type, field.syntax, field.attributes, field.modifiers | (declared.modifiers & kHandedDown)},
@@ -81,15 +84,17 @@ void Interface::declarePart(const Declared& declared, Inherited& outer) {
 
 uint32_t Interface::locationCount(TypeId type) const {
   type = m_.types.underlying(type);
-  if (!sema::isNumeric(type) || sema::numericOf(type).isFullMatrix())
+  if (!sema::isNumeric(type) || sema::numericOf(type).isFullMatrix()) {
     return m_.types.elementCount(type) * locationCount(m_.types[type].first);
+  }
   return m_.types[type].extent.bytes > 16 ? 2 : 1;
 }
 
 // A bool crosses as a uint.
 ir::TypeId Interface::carrierOf(TypeId type) const {
-  if (m_.types.kind(type) == TypeKind::Array)
+  if (m_.types.kind(type) == TypeKind::Array) {
     return b_.types().array(carrierOf(m_.types[type].first), m_.types.length(type));
+  }
   const bool isBool = sema::isNumeric(type) && sema::numericOf(type).scalar == Scalar::Bool;
   return m_.data.irType(isBool ? sema::numericOf(type).with(Scalar::Uint) : type);
 }
@@ -127,8 +132,9 @@ void Interface::declareLeaf(const Declared& declared, Inherited& inherited) {
   } else if (leaf.global.builtIn == BuiltIn::FragCoord || leaf.global.builtIn == BuiltIn::Barycentrics) {
     leaf.global.flags =
         interpolationOf(leaf.modifiers, Scalar::Float) & Flags(GlobalFlag::Centroid, GlobalFlag::Sample);
-    if (leaf.global.builtIn == BuiltIn::Barycentrics && leaf.modifiers.has(Modifier::NoPerspective))
+    if (leaf.global.builtIn == BuiltIn::Barycentrics && leaf.modifiers.has(Modifier::NoPerspective)) {
       leaf.global.builtIn = BuiltIn::BarycentricsNoPerspective;
+    }
   }
   const uint32_t words = bitWidth(shape.scalar) == 64 ? 2 : 1;
   const bool fitsComponent =
@@ -197,8 +203,9 @@ Flags<ir::Mode> Interface::finishDeclaring() {
     leaf.variable = builtIn == BuiltIn::None ? b_.global(leaf.global) : m_.roots.ofBuiltIn(leaf.global, stage_);
     if (builtIn == BuiltIn::None || isDistance(builtIn) || direction_ == ir::Storage::Input) continue;
     const uint64_t bit = uint64_t(1) << uint32_t(builtIn);
-    if ((written & bit) != 0)
+    if ((written & bit) != 0) {
       m_.error(leaf.at, {"repeated-output", "another output is already '{}'"}, m_.text(leaf.global.name));
+    }
     written |= bit;
   }
   return modes_;
@@ -248,8 +255,9 @@ Value Interface::convertCarried(Value value, ir::TypeId to) {
   if (b_.typeOf(value) == to) return value;
   if (ir::isScalarOrVector(to)) return ir::convertScalars(b_, value, ir::scalarOf(to));
   ir::ValueList parts;
-  for (uint32_t i = 0; i < b_.types()[to].count; ++i)
+  for (uint32_t i = 0; i < b_.types()[to].count; ++i) {
     parts.push(convertCarried(b_.extract(value, i), b_.types()[to].element));
+  }
   return b_.construct(to, parts);
 }
 
@@ -266,19 +274,22 @@ Value Interface::readLeaf(const Leaf& leaf) {
   const ir::TypeId type = m_.data.irType(leaf.type);
   if (isDistance(leaf.global.builtIn)) {
     SmallVector<Data::Item> distances;
-    for (uint32_t i = 0; i < m_.types[leaf.type].extent.scalars; ++i)
+    for (uint32_t i = 0; i < m_.types[leaf.type].extent.scalars; ++i) {
       distances.push({{b_.extract(value, leaf.firstDistance + i)}, sema::kFloat});
+    }
     return m_.data.construct(leaf.type, distances).value;
   }
-  if (leaf.global.builtIn == BuiltIn::SampleMask || leaf.global.flags.has(GlobalFlag::PerVertex))
+  if (leaf.global.builtIn == BuiltIn::SampleMask || leaf.global.flags.has(GlobalFlag::PerVertex)) {
     value = b_.extract(value, 0);
+  }
   return convertCarried(leaf.global.builtIn == BuiltIn::None ? value : b_.leading(value, ir::sizeOf(type)), type);
 }
 
 void Interface::flatten(Value value, TypeId type, ir::ValueList& leaves) {
   if (!isFlattened(type)) return leaves.push(value);
-  for (uint32_t i = 0; i < m_.data.partCount(type); ++i)
+  for (uint32_t i = 0; i < m_.data.partCount(type); ++i) {
     flatten(m_.data.part({value}, type, i).value, m_.data.partType(type, i), leaves);
+  }
 }
 
 void Interface::write(std::span<const Data::Item> values, Value isKept, std::vector<Value>& precise) {
@@ -290,8 +301,9 @@ void Interface::write(std::span<const Data::Item> values, Value isKept, std::vec
     const BuiltIn builtIn = leaf.global.builtIn;
     Value value = flat[i];
     if (leaf.modifiers.has(Modifier::Precise)) precise.push_back(value);
-    if (builtIn == BuiltIn::Position && m_.options.invertY)
+    if (builtIn == BuiltIn::Position && m_.options.invertY) {
       value = b_.insert(value, b_.unary(Op::Negate, b_.extract(value, 1)), 1);
+    }
     value = b_.orZero(isKept, value);
 
     if (isDistance(builtIn)) {

@@ -39,20 +39,23 @@ Value Interpolator::evaluateParts(Value whole, Evaluation& evaluation) {
 
 Value Interpolator::evaluateScalar(Value scalar, Evaluation& evaluation) {
   const auto refuse = [&](std::string_view reason) {
-    if (!std::exchange(evaluation.hasFailed, true))
+    if (!std::exchange(evaluation.hasFailed, true)) {
       m_.error(b_.origin(), {"bad-attribute-source", "'{}' needs {}"}, infoOf(evaluation.intrinsic).name.view(),
                reason);
+    }
     return scalar;
   };
   const Source source = trace(scalar);
   const ir::Global* input = b_[source.whole].op == Op::Global ? ir::globalOf(b_.module(), source.whole) : nullptr;
-  if (input == nullptr || input->storage != ir::Storage::Input)
+  if (input == nullptr || input->storage != ir::Storage::Input) {
     return refuse("an input, or a copy of one that no condition, loop or run-time index chooses");
+  }
 
   const Scalar wanted = ir::scalarOf(b_.typeOf(scalar));
   if (evaluation.intrinsic == Intrinsic::AttributeAtVertex) {
-    if (!input->flags.has(ir::GlobalFlag::PerVertex))
+    if (!input->flags.has(ir::GlobalFlag::PerVertex)) {
       return refuse("a 'nointerpolation' input that is not a system value");
+    }
     return ir::convertScalars(b_, readVertex(source, evaluation.position), wanted);
   }
   const Scalar held = innermostScalar(b_.types(), input->type);
@@ -78,8 +81,9 @@ Value Interpolator::interpolate(Source source, Value position) {
 Value Interpolator::readVertex(Source source, Value vertex) {
   const ir::Type vertices = b_.types()[b_.typeOf(source.whole)];
   Value part = b_.load(b_.address(vertices.element, {source.whole, b_.binary(Op::Min, vertex, vertices.count - 1)}));
-  for (source.path.pop_back(); !source.path.empty(); source.path.pop_back())
+  for (source.path.pop_back(); !source.path.empty(); source.path.pop_back()) {
     part = b_.extract(part, source.path.back());
+  }
   return part;
 }
 

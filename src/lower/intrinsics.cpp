@@ -25,8 +25,10 @@ Datum Lowerer::intrinsic(NodeId id) {
     // These two make their own bools, so that -fstrict-float can see a NaN.
     const bool quantifies = which == Intrinsic::Any || which == Intrinsic::All;
     if (quantifies && program_[each].kind == NodeKind::Convert &&
-        types_[program_.typeOf(program_.child(each, 0))].extent.scalars == types_[program_.typeOf(each)].extent.scalars)
+        types_[program_.typeOf(program_.child(each, 0))].extent.scalars ==
+            types_[program_.typeOf(each)].extent.scalars) {
       each = program_.child(each, 0);
+    }
     if (program_[each].kind == NodeKind::OutArgument) {
       outs.push(place(program_.child(each, 0), Intent::Write));
     } else {
@@ -35,8 +37,9 @@ Datum Lowerer::intrinsic(NodeId id) {
     }
   }
   b_.setOrigin(node.syntax);
-  if (kRereadsInput.has(infoOf(which).effect))
+  if (kRereadsInput.has(infoOf(which).effect)) {
     return {interpolator_.evaluate(which, operation.arguments[0], operation.arguments[1])};
+  }
   const Results results = apply(m_, operation);
   for (size_t i = 0; i < outs.size(); ++i) {
     assignOut(outs[i], results[results.size() - outs.size() + i], program_.typeOf(program_.children(id).back()));
@@ -83,8 +86,9 @@ void Lowerer::atomic(NodeId node) {
   const Value compared = compares ? value(arguments[1]) : Value::None;
   const Value operand = value(arguments[compares ? 2 : 1]);
   std::optional<Place> original;
-  if (program_[arguments.back()].kind == NodeKind::OutArgument)
+  if (program_[arguments.back()].kind == NodeKind::OutArgument) {
     original = place(program_.child(arguments.back(), 0), Intent::Write);
+  }
 
   b_.setOrigin(program_[node].syntax);
   const auto* remote = std::get_if<Remote>(&target.at);
@@ -120,8 +124,9 @@ Datum Lowerer::method(NodeId id) {
   const bool samples = which <= UnclampedLevelOfDetail;
   if (samples) request.partner = std::exchange(target, reference(children[1]));
   auto& operands = request.operands;
-  for (size_t i = 0; const NodeId each : children.subspan(samples ? 2 : 1))
+  for (size_t i = 0; const NodeId each : children.subspan(samples ? 2 : 1)) {
     operands[i++] = each == NodeId::None ? Value::None : value(each);
+  }
   b_.setOrigin(node.syntax);
 
   if (which == LoadElement) return load(indexed(target, resourceType, operands[0]));

@@ -167,8 +167,9 @@ Layouts::Shape Layouts::layStruct(TypeId type, Use use, ir::TypeKind kind, NameI
   if (isGlobals) {
     for (const sema::Field& field : fields) {
       const uint32_t offset = context_.program.attributes[field.attributes].offset;
-      if (offset != sema::kUnset)
+      if (offset != sema::kUnset) {
         end = std::max(end, offset + lay(field.type, use, field.modifiers.has(Modifier::RowMajor)).size);
+      }
     }
   }
   for (const sema::Field& field : fields) {

@@ -84,17 +84,20 @@ void Lowerer::assumeNotNegative(const Loop& loop, Value condition) {
   const NodeId step = program_.child(loop.node, 1);
   const Op test = b_[condition].op;
   if ((test != Op::Less && test != Op::LessEqual) || program_[step].kind != NodeKind::Update ||
-      program_.typeOf(step) != sema::kInt)
+      program_.typeOf(step) != sema::kInt) {
     return;
+  }
   const sema::Node& target = program_[program_.child(step, 0)];
   const NodeId sum = program_.child(step, 2);
   if (target.kind != NodeKind::Local || program_[sum].kind != NodeKind::Intrinsic ||
-      Intrinsic(program_[sum].payload) != Intrinsic::Add)
+      Intrinsic(program_[sum].payload) != Intrinsic::Add) {
     return;
+  }
   const NodeId amount = program_.child(sum, 1);
   if (program_[amount].kind != NodeKind::Constant ||
-      std::ranges::count(program_.writes[regionOf(loop.node).writes], sema::LocalId(target.payload)) != 1)
+      std::ranges::count(program_.writes[regionOf(loop.node).writes], sema::LocalId(target.payload)) != 1) {
     return;
+  }
 
   const uint64_t stride = program_.scalarsOf(amount)[0];
   const bool staysInRange = (test == Op::Less && stride == 1) ||
@@ -111,16 +114,18 @@ void Lowerer::closePhis(const Loop& loop, uint32_t next) {
   for (uint32_t i = 0; i < loop.merge.carried.count; ++i) {
     const Datum phi = saved_[loop.phis + i];
     b_.closePhi(phi.value, {saved_[loop.first + i].value, loop.entry, saved_[next + i].value, b_.block()});
-    for (const uint32_t from : {loop.first, next})
+    for (const uint32_t from : {loop.first, next}) {
       m_.flows.connect(saved_[from + i].flows, phi.flows, data_.references(carriedType(loop.merge.carried, i)));
+    }
   }
 }
 
 void Lowerer::repeat(Loop& loop) {
   if (const NodeId step = program_.child(loop.node, 1); step != NodeId::None) statement(step);
   Value goesOn = b_.boolean(true);
-  if (program_[loop.node].flags.has(sema::NodeFlag::TestLast))
+  if (program_[loop.node].flags.has(sema::NodeFlag::TestLast)) {
     loop.tests.push(goesOn = value(program_.child(loop.node, 0)));
+  }
   const uint32_t next = save(loop.merge.carried);
   closePhis(loop, next);
 

@@ -18,8 +18,9 @@ void lower(const sema::Program& program, const CodeOptions& options, Diagnostics
 Lowerer::Lowerer(Machine& m)
     : m_(m), b_(m.b), program_(m.program), types_(m.types), data_(m.data), memory_(m.memory), accesses_(m), edges_(1) {
   for (const sema::Global& global : program_.globals) {
-    if (!global.uses.empty() && !global.isConstant)
+    if (!global.uses.empty() && !global.isConstant) {
       firstInitializer_ = std::min(firstInitializer_, program_.syntax[global.syntax].token);
+    }
   }
 }
 

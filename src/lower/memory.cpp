@@ -32,8 +32,9 @@ Location Memory::contents(Location location) {
 
 Location Memory::step(Location location, StepKind kind, Value index, uint32_t count) {
   location.path = steps_.add({location.path, kind, index, count});
-  if (kind != StepKind::Unindexed)
+  if (kind != StepKind::Unindexed) {
     location.stored = b_.types().part(location.stored, kind == StepKind::Member ? uint32_t(b_[index].immediate) : 0);
+  }
   return location;
 }
 
@@ -51,8 +52,9 @@ Value Memory::checkedIndex(Value index, uint32_t count) {
 }
 
 Location Memory::element(Location location, Value index) {
-  if (types_.kind(location.type) != TypeKind::Resource)
+  if (types_.kind(location.type) != TypeKind::Resource) {
     return elementAt(location, checkedIndex(index, types_.elementCount(location.type)));
+  }
   // The host binds at least one element.
   if (b_.constantOf(index) != 0) location.inBuffer = b_.binary(Op::Less, index, bufferLength(location));
   location.type = roots_.elementOf(location.root);
@@ -141,8 +143,9 @@ Location Memory::locate(uint32_t tag, const Reference& reference, Value notNull)
         if (!isBlock(type)) counts.push(types_.elementCount(type));
       });
   ir::ValueList indices(counts.size(), reference[Reference::Index]);
-  for (size_t i = counts.size(); i > 1; --i)
+  for (size_t i = counts.size(); i > 1; --i) {
     std::tie(indices[i - 2], indices[i - 1]) = splitIndex(indices[i - 1], counts[i - 1]);
+  }
 
   size_t next = 0;
   descend(
@@ -205,8 +208,9 @@ Value Memory::loadParts(const Location& location, Value exists) {
   const ir::TypeId type = data_.irType(location.type);
   if (isAccessedWhole(location)) {
     const Value loaded = b_.load(addressOf(location, exists));
-    if (stops_.setting().isBetweenBarriers && roots_[location.root].storage == ir::Storage::Group)
+    if (stops_.setting().isBetweenBarriers && roots_[location.root].storage == ir::Storage::Group) {
       b_.flagged(loaded, ir::InstFlag::Uniform);
+    }
     const Value value = b_.orZero(exists, loaded);
     return type == location.stored ? value : ir::convertScalars(b_, value, Scalar::Bool);
   }

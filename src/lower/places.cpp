@@ -74,8 +74,9 @@ Place Lowerer::elementOf(const Place& whole, Value index, Intent intent) {
   const uint32_t count = types_.elementCount(whole.type);
   index = memory_.checkedIndex(index, count);
   const auto within = [&](Value outer) { return b_.binary(Op::Add, b_.binary(Op::Multiply, outer, count), index); };
-  if (const auto* array = std::get_if<Descriptors>(&whole.at))
+  if (const auto* array = std::get_if<Descriptors>(&whole.at)) {
     return {type, Descriptors{array->root, within(array->index)}};
+  }
   if (const auto space = addressSpaceOf(whole)) {
     Reference pointer = shifted(addressOf(whole), 1);
     pointer[Reference::Index] = within(pointer[Reference::Index]);
@@ -163,8 +164,9 @@ void Lowerer::store(const Place& place, Datum datum) {
   const auto& part = std::get<Part>(place.at);
   if (part.kind == Part::Accessor) return set(part, datum);
   const Place whole = wholes_[part.whole].place;
-  if (part.kind != Part::Swizzle || !addressSpaceOf(whole))
+  if (part.kind != Part::Swizzle || !addressSpaceOf(whole)) {
     return store(whole, replacePart(load(wholeOf(part)), whole.type, part, datum));
+  }
   // Other invocations may be writing the other components.
   const sema::Numeric shape = numericOf(place.type);
   if (!numericOf(whole.type).isMatrix() && shape.count() == numericOf(whole.type).count()) {
@@ -187,8 +189,9 @@ Datum Lowerer::readPart(const Place& from, const Part& part, TypeId result) {
     default: break;
   }
   if (const auto index = b_.constantOf(part.index.value)) return data_.element(whole, type, uint32_t(*index));
-  if (ir::isVector(b_.typeOf(whole.value)))
+  if (ir::isVector(b_.typeOf(whole.value))) {
     return {b_.compute(Op::ExtractDynamic, data_.irType(result), {whole.value, part.index.value})};
+  }
   return memory_.load(memory_.element(spill(whole, type), part.index.value));
 }
 
@@ -202,8 +205,9 @@ Datum Lowerer::replacePart(Datum whole, TypeId type, const Part& part, Datum pie
   if (!data_.hasIrLevel(type)) return piece;
   const FlowList flows = m_.flows.join(whole.flows, piece.flows, data_.references(type));
   const ir::TypeId held = b_.typeOf(whole.value);
-  if (const auto index = b_.constantOf(part.index.value))
+  if (const auto index = b_.constantOf(part.index.value)) {
     return {b_.insert(whole.value, piece.value, uint32_t(*index)), flows};
+  }
   if (ir::isVector(held)) return {b_.compute(Op::InsertDynamic, held, {whole.value, piece.value, part.index.value})};
   const Location copy = memory_.whole(m_.roots.makeLocal(whole.value, type));
   memory_.store(memory_.element(copy, part.index.value), piece);

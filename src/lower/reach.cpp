@@ -90,8 +90,9 @@ class Walker {
       const sema::Global& global = program_.globals[GlobalId(id)];
       Effects effects = global.effects;
       for (const sema::Use& use : program_.uses[global.uses]) effects |= program_.functions[use.function].effects;
-      if (effects.has({Effect::Write, Effect::Trap, Effect::Discard}))
+      if (effects.has({Effect::Write, Effect::Trap, Effect::Discard})) {
         visit({FunctionId::None, GlobalId(id), SyntaxId::None});
+      }
     }
     while (!pending_.empty()) {
       const Range<sema::Use> uses = pending_.back();
@@ -158,9 +159,10 @@ std::vector<Entry> findEntries(const Context& context) {
   for (Entry& entry : entries) {
     const sema::Function& function = context.program.functions[entry.function];
     const uint64_t key = pairKey(function.key.name(), entry.stage);
-    if (named.find(key) != nullptr)
+    if (named.find(key) != nullptr) {
       context.error(function.syntax, {"repeated-entry-point", "this stage already has an entry point '{}'"},
                     context.text(function.key.name()));
+    }
     if (entries.size() > 1) named.set(key, true);
     walker.walk(entry);
   }

@@ -18,8 +18,9 @@ Reference Lowerer::referenceTo(Descriptors resource) {
 
 // Nothing if the place has no address.
 std::optional<Space> Lowerer::addressSpaceOf(const Place& place) const {
-  if (const auto* remote = std::get_if<Remote>(&place.at))
+  if (const auto* remote = std::get_if<Remote>(&place.at)) {
     return remote->position == Value::None ? std::optional(remote->space) : std::nullopt;
+  }
   const auto* location = std::get_if<Location>(&place.at);
   if (location == nullptr) return std::nullopt;
   const ir::Storage storage = m_.roots[location->root].storage;

@@ -44,8 +44,9 @@ Scalar componentFor(ImageFormat format) {
 }
 
 ir::Dimension dimensionOf(const ResourceInfo& info) {
-  if (info.kind != ResourceClass::Texture)
+  if (info.kind != ResourceClass::Texture) {
     return info.kind == ResourceClass::Subpass ? ir::Dimension::Subpass : ir::Dimension::Buffer;
+  }
   return info.is(ResourceTrait::Cube) ? ir::Dimension::Cube : ir::Dimension(info.dimensions - 1);
 }
 
@@ -129,12 +130,14 @@ Value Roots::ofBuiltIn(ir::Global variable, Stage stage) {
   for (const BuiltIn& each : builtIns_) {
     const ir::Global& known = *ir::globalOf(b_.module(), each.variable);
     if (each.stage == stage && known.builtIn == variable.builtIn && known.storage == variable.storage &&
-        known.type == variable.type)
+        known.type == variable.type) {
       return each.variable;
+    }
   }
   const ir::TypeId type = ir::isScalarOrVector(variable.type) ? variable.type : b_.types()[variable.type].element;
-  if (stage == Stage::Pixel && variable.storage == Storage::Input && isInteger(ir::scalarOf(type)))
+  if (stage == Stage::Pixel && variable.storage == Storage::Input && isInteger(ir::scalarOf(type))) {
     variable.flags |= GlobalFlag::Flat;
+  }
   variable.location = 0;
   builtIns_.push({b_.global(variable), stage});
   return builtIns_.back().variable;
@@ -162,8 +165,9 @@ ir::Global Roots::describeResource(const Slot& slot) {
                     .set = slot.set,
                     .binding = slot.binding};
   if (!info.is(ResourceTrait::Writable)) result.flags |= GlobalFlag::ReadOnly;
-  if (global.modifiers.has(Modifier::GloballyCoherent) || context_.types[slot.resource].isOrdered())
+  if (global.modifiers.has(Modifier::GloballyCoherent) || context_.types[slot.resource].isOrdered()) {
     result.flags |= GlobalFlag::Coherent;
+  }
   if (slot.isAliased) result.flags |= GlobalFlag::Aliased;
   if (kind == Resource::SamplerComparisonState) result.flags |= GlobalFlag::Comparison;
   if (attributes.pushConstant &&

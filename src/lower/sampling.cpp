@@ -80,8 +80,9 @@ class Sampling {
 
  private:
   void requireFloating() const {
-    if (!isFloating(ir::scalarOf(texel_)))
+    if (!isFloating(ir::scalarOf(texel_))) {
       m_.error(b_.origin(), {"compare-integers", "only a floating texture can be compared"});
+    }
   }
 
   // The instruction takes a small constant. Any other offset moves the coordinates instead.
@@ -115,8 +116,9 @@ class Sampling {
 Value sample(Machine& m, Intrinsic method, const Location& image, const Location& sampler,
              std::span<const Value> arguments, ir::TypeId result) {
   Sampling sampling(m, image, sampler, arguments[0]);
-  if (method >= Intrinsic::LevelOfDetail)
+  if (method >= Intrinsic::LevelOfDetail) {
     return m.b.extract(sampling.queryLevel(), method == Intrinsic::LevelOfDetail ? 0 : 1);
+  }
   const Value texel = method >= Intrinsic::Gather ? sampling.gather(method, arguments.subspan(1))
                                                   : sampling.sample(method, arguments.subspan(1));
   return ir::convertScalars(m.b, m.b.leading(texel, ir::sizeOf(result)), ir::scalarOf(result));

@@ -36,8 +36,9 @@ Lowerer::Shape Lowerer::shapeOf(FunctionId callee, std::span<const Argument> arg
     shape.key.push(passingOf(argument.pointsInto, argument.comesBack));
     if (!argument.pointsInto && !types_[parameters[i].type].isReference()) {
       shape.passed.push(argument.datum.value);
-      for (uint32_t each = 0; each < data_.references(parameters[i].type); ++each)
+      for (uint32_t each = 0; each < data_.references(parameters[i].type); ++each) {
         shape.flows.push(m_.flows[argument.datum.flows + each]);
+      }
       continue;
     }
     const Reference reference = data_.unpack(argument.datum);
@@ -54,8 +55,9 @@ Lowerer::Shape Lowerer::shapeOf(FunctionId callee, std::span<const Argument> arg
   if (program_.functions[callee].effects.has(kRereadsInput)) {
     for (const Value each : shape.passed) shape.key.push(indexOf(interpolator_.originOf(each)));
   }
-  for (const Flow flow : shape.flows)
+  for (const Flow flow : shape.flows) {
     shape.key.push(keepsTargets && !flow.isOpen() ? flow.bits() : Flow(Flow::Open, 0).bits());
+  }
   return shape;
 }
 
@@ -165,8 +167,9 @@ void Lowerer::build(uint32_t id, bool isAwaited) {
     }
   }
   for (const Value value : values) {
-    if (function.effects.has(kRereadsInput) && b_[value].op == Op::Parameter)
+    if (function.effects.has(kRereadsInput) && b_[value].op == Op::Parameter) {
       interpolator_.setOrigin(value, Value(nextWord()));
+    }
   }
   b_.begin(b_.newLabel());
   for (size_t i = 0, first = 0; i < arguments.size(); first += counts[i++]) {

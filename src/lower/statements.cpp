@@ -43,8 +43,9 @@ void Lowerer::statement(NodeId id) {
     case NodeKind::Declare: {
       const sema::Local& local = declared(node.payload);
       // The initializer may read the local through a reference that is left from its last life.
-      if (local.flags.has(LocalFlag::Addressed) && mayFollowReference(program_, program_.child(id, 0)))
+      if (local.flags.has(LocalFlag::Addressed) && mayFollowReference(program_, program_.child(id, 0))) {
         declare(node.payload, data_.zero(local.type));
+      }
       const Datum initial = valueOr(local.type);
       b_.setOrigin(node.syntax);
       declare(node.payload, initial);
@@ -195,8 +196,9 @@ Effects Lowerer::effectsOf(NodeId id) const {
   Effects effects;
   if (node.kind == NodeKind::Intrinsic) effects = infoOf(Intrinsic(node.payload)).effects();
   if (node.kind == NodeKind::Call) effects = program_.functions[sema::FunctionId(node.payload)].effects;
-  if (node.kind == NodeKind::Accessor)
+  if (node.kind == NodeKind::Accessor) {
     effects = program_.functions[program_.accessors[sema::AccessorId(node.payload)].getter].effects;
+  }
   if (node.kind >= NodeKind::OutArgument && node.kind <= NodeKind::Update) effects = Effect::Write;
   for (const NodeId each : program_.children(id)) effects |= effectsOf(each);
   return effects;

@@ -89,8 +89,9 @@ Value Stops::mayRepeat(Tally before, ir::Ending ending) {
   Value leaves = b_.boolean(false);
   if (setting_.mayTrap) leaves = holdsBarrier ? hasGroupTrapped() : b_.flagged(hasTrapped(), ir::InstFlag::TrapExit);
   // The discard may be the loop's only way out.
-  if (ending == ir::Ending::Unknown && tally_.discards != before.discards)
+  if (ending == ir::Ending::Unknown && tally_.discards != before.discards) {
     leaves = b_.binary(Op::Or, leaves, hasDiscarded());
+  }
   return b_.unary(Op::Not, leaves);
 }
 

@@ -17,8 +17,9 @@ Value reduce(Builder& b, Op op, Value line) {
 
 Value dot(Builder& b, Value left, Value right) {
   const ir::TypeId type = b.typeOf(left);
-  if (ir::isVector(type) && isFloating(ir::scalarOf(type)))
+  if (ir::isVector(type) && isFloating(ir::scalarOf(type))) {
     return b.compute(Op::Dot, ir::scalarType(ir::scalarOf(type)), {left, right});
+  }
   return reduce(b, Op::Add, b.binary(Op::Multiply, left, right));
 }
 
@@ -26,8 +27,9 @@ Value dot(Builder& b, Value left, Value right) {
 template <class Test>
 Value quantify(Builder& b, bool all, Value whole, Numeric shape, const Test& test) {
   Value bools = test(shape.isFullMatrix() ? b.extract(whole, 0) : whole);
-  for (uint32_t row = 1; shape.isFullMatrix() && row < shape.rows; ++row)
+  for (uint32_t row = 1; shape.isFullMatrix() && row < shape.rows; ++row) {
     bools = b.binary(all ? Op::And : Op::Or, bools, test(b.extract(whole, row)));
+  }
   return all ? b.all(bools) : b.any(bools);
 }
 
@@ -35,8 +37,9 @@ Value transpose(Machine& m, Value matrix, Numeric shape, TypeId result) {
   if (!shape.isFullMatrix()) return matrix;
   if (isFloating(shape.scalar)) return m.b.compute(Op::Transpose, m.data.irType(result), {matrix});
   ir::ValueList scalars;
-  for (uint32_t i = 0; i < shape.count(); ++i)
+  for (uint32_t i = 0; i < shape.count(); ++i) {
     scalars.push(m.data.scalarAt(matrix, shape, i % shape.rows * shape.columns + i / shape.rows));
+  }
   return m.data.fromScalars(sema::numericOf(result), scalars);
 }
 
@@ -104,8 +107,9 @@ Value addPairs(Builder& b, Value left, Value right) {
   const Value sums = b.binary(Op::Add, left, right);
   const Value carries = ir::convertScalars(b, b.binary(Op::Less, sums, left), Scalar::Uint);
   ir::ValueList carried;
-  for (uint32_t i = 0; i < ir::sizeOf(b.typeOf(left)); ++i)
+  for (uint32_t i = 0; i < ir::sizeOf(b.typeOf(left)); ++i) {
     carried.push(i % 2 == 0 ? b.uint(0) : b.extract(carries, i - 1));
+  }
   return b.binary(Op::Add, sums, b.construct(b.typeOf(left), carried));
 }
 

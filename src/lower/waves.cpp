@@ -30,8 +30,9 @@ Value swap(ir::Builder& b, Value value, uint32_t direction) {
 
 Value allEqual(ir::Builder& b, Value value) {
   ir::ValueList each;
-  for (uint32_t i = 0; i < ir::sizeOf(b.typeOf(value)); ++i)
+  for (uint32_t i = 0; i < ir::sizeOf(b.typeOf(value)); ++i) {
     each.push(b.emit(Op::WaveAllEqual, ir::kBool, {b.extract(value, i)}));
+  }
   return b.construct(ir::withScalar(b.typeOf(value), Scalar::Bool), each);
 }
 

@@ -76,8 +76,9 @@ SyntaxId Parser::parseGenericParameter(bool isTemplate) {
     lookahead_.declareScoped(*name, isType ? NameUse::Type : NameUse::Variable);
   }
   const Modifiers modifiers = named ? Modifiers() : Modifier::Unnamed;
-  if (!isType)
+  if (!isType) {
     return add(SyntaxKind::ValueParameter, name, {type, accept(Equal) ? parseConditional(true) : kNone}, 0, modifiers);
+  }
   const SyntaxId protocols = !isTemplate && accept(Colon) ? parseTypeNames(Amp) : kNone;
   return add(SyntaxKind::TypeParameter, name, {protocols, accept(Equal) ? parseType() : kNone}, 0, modifiers);
 }
@@ -109,8 +110,9 @@ bool Parser::startsGenericParameter() {
   if (at(Identifier)) {
     const TokenKind next = at_[1].kind;
     if (next == Colon || next == Equal) return true;
-    if (next == Comma || next == Greater)
+    if (next == Comma || next == Greater) {
       return !lookahead_.namesType(*at_) && !lookahead_.seenAs(*at_, NameUse::Variable);
+    }
   }
   const Token* declarator = lookahead_.findDeclarator(at_);
   return declarator && declarator != at_;

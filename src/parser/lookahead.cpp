@@ -80,8 +80,9 @@ void Lookahead::findDeclarationAt(const Token* keyword) {
     case Word::Struct:
     case Word::Class:
     case Word::Enum:
-      if (token->kind != Identifier || (keyword != first_ && (keyword[-1].kind == Less || keyword[-1].kind == Comma)))
+      if (token->kind != Identifier || (keyword != first_ && (keyword[-1].kind == Less || keyword[-1].kind == Comma))) {
         return;
+      }
       declare(*token, token[1].kind == Less ? Flags(NameUse::Type, NameUse::Generic) : NameUse::Type);
       return;
     case Word::Typedef:

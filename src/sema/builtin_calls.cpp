@@ -194,8 +194,9 @@ NodeId Checker::atomicPlace(NodeId place) {
 // Vectors count as a row on the left and a column on the right. The longer inner dimension is cut.
 NodeId Checker::checkMul(const BuiltInCall& call) {
   const auto arguments = call.arguments;
-  if (arguments.size() != 2 || !isArithmetic(arguments[0]) || !isArithmetic(arguments[1]))
+  if (arguments.size() != 2 || !isArithmetic(arguments[0]) || !isArithmetic(arguments[1])) {
     return reportBadArguments(call);
+  }
   Numeric left = arithmeticType(arguments[0]);
   Numeric right = arithmeticType(arguments[1]);
   if (left.isScalar() || right.isScalar()) return builtInBinary(TokenKind::Star, arguments[0], arguments[1], call.at);

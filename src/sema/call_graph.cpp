@@ -20,8 +20,9 @@ void Checker::shareObjects(Function& caller, NodeId within) {
   const auto children = program_.children(within);
   for (const NodeId child : children) shareObjects(caller, child);
   if (node(within).kind != NodeKind::Call || !refersToItsObject(program_, FunctionId(node(within).payload)) ||
-      node(children[0]).kind != NodeKind::OutArgument)
+      node(children[0]).kind != NodeKind::OutArgument) {
     return;
+  }
   const Node& root = node(rootOf(program_.child(children[0], 0)));
   if (root.kind == NodeKind::Local) program_.locals[caller.locals][root.payload].flags |= LocalFlag::Addressed;
 }

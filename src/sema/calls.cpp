@@ -23,8 +23,9 @@ NodeId Checker::checkCall(SyntaxId at) {
   const NodeList arguments = checkArguments(parts.subspan(1), call);
   call.arguments = arguments;
   if (isApplied && what != Callee::Type) call.generics = resolveGenericArguments(syntax_.children(written).subspan(1));
-  if (anyFailed(arguments) || failed(object) || type == TypeId::Error || call.generics == TypeId::Error)
+  if (anyFailed(arguments) || failed(object) || type == TypeId::Error || call.generics == TypeId::Error) {
     return errorNode_;
+  }
 
   if (what == Callee::Type) return construct(type, arguments, at);
   if (what == Callee::Object) return invoke(object, call);
@@ -74,8 +75,9 @@ NodeId Checker::invoke(NodeId object, CallSite call) {
 // Without a `name` it is the call that meets a protocol, for which a function in any namespace will do.
 NodeId Checker::callNamed(SyntaxId name, const CallSite& call) {
   const IntrinsicInfo* intrinsic = findIntrinsic(call.key.name());
-  if (intrinsic != nullptr && !isDeclared(call.key) && context_.generics == TypeId::None)
+  if (intrinsic != nullptr && !isDeclared(call.key) && context_.generics == TypeId::None) {
     return callIntrinsic(*intrinsic, call);
+  }
   Candidates candidates = visibleCandidates(call);
   if (name == SyntaxId::None && !program_.namespaces.empty() && !choose(call, candidates)) {
     spend(call.at, program_.namespaces.size());
@@ -113,8 +115,9 @@ NodeId Checker::callMethod(NodeId object, SyntaxId member, const CallSite& call)
   if (types_.kind(type) == TypeKind::Resource) return callResourceMethod(object, call);
   if (types_.kind(type) == TypeKind::Struct) {
     if (const Found found = findMember(type, call.key)) return callBest(call, found, object);
-    if (findMember(type, Key::value(call.key.name())))
+    if (findMember(type, Key::value(call.key.name()))) {
       return invoke(this->member(object, call.key.name(), member), call);
+    }
   }
   return reportNoMethod(type, call.key.name(), member);
 }

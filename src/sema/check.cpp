@@ -175,15 +175,17 @@ void Checker::noteInstantiation() {
   constexpr size_t kMostNotes = 8;
   size_t notes = 0;
   const auto add = [&](const Need& need, const auto& instance) {
-    if (need.at != SyntaxId::None && ++notes <= kMostNotes)
+    if (need.at != SyntaxId::None && ++notes <= kMostNotes) {
       note(need.at, "in '{}', which is first needed here", instance);
+    }
   };
   for (size_t i = completing_.size(); i > 0; --i) {
     const Need& need = completing_[i - 1];
     if (program_.structs[StructId(types_[need.structure].id)].isTemplate) add(need, need.structure);
   }
-  for (uint32_t i = instantiating_; i != kUnset && notes <= kMostNotes; i = wanted_[i].cause)
+  for (uint32_t i = instantiating_; i != kUnset && notes <= kMostNotes; i = wanted_[i].cause) {
     add(wanted_[i], wanted_[i].function);
+  }
   if (notes > kMostNotes) note(SyntaxId::None, "the rest of the chain of instances is not shown");
 }
 

@@ -58,8 +58,9 @@ bool Checker::completeArray(TypeId array, SyntaxId at) {
   if (objectType(types_[array].first, at) == TypeId::Error) return false;
   const Type element = types_[types_[array].first];
   const uint32_t length = std::max(types_.length(array), 1U);
-  if (uint64_t(std::max(element.extent.scalars, 1U)) * length > limits_.typeScalars.most)
+  if (uint64_t(std::max(element.extent.scalars, 1U)) * length > limits_.typeScalars.most) {
     exceed(at, limits_.typeScalars);
+  }
   if (options_.logical && element.traits.has(Trait::HoldsPointer)) {
     error(at, {"logical-array", "Logical Mode does not allow an array of references ('{}')"}, array);
   }
@@ -81,8 +82,9 @@ bool Checker::checkElementType(TypeId resource, SyntaxId at) {
     if (!fits) error(at, {"bad-texel-type", "a texel must be a scalar or vector other than double, not '{}'"}, element);
     return fits;
   }
-  if (info.kind != ResourceClass::Block || types_.kind(element) == TypeKind::Struct)
+  if (info.kind != ResourceClass::Block || types_.kind(element) == TypeKind::Struct) {
     return objectType(element, at) != TypeId::Error;
+  }
   error(at, {"bad-block-type", "{} holds a struct, not '{}'"}, info.name.view(), element);
   return false;
 }

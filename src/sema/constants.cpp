@@ -58,8 +58,9 @@ bool Checker::evaluatePart(NodeId part, Scalars& result) {
   } else if (each.kind == NodeKind::Convert) {
     const Numeric from = arithmeticType(operand);
     const Numeric to = arithmeticType(part);
-    for (uint32_t i = 0; i < count; ++i)
+    for (uint32_t i = 0; i < count; ++i) {
       result.push(convertConstant(from.scalar, to.scalar, whole[to.sourceOf(i, from)]));
+    }
   } else {
     const auto index = each.kind == NodeKind::Element ? evaluateScalar(program_.child(part, 1)) : 0;
     if (!index || (each.kind == NodeKind::Element && *index >= types_.elementCount(typeOf(operand)))) return false;
@@ -92,8 +93,9 @@ bool Checker::evaluateIntrinsic(NodeId call, Scalars& result) {
     } else if (domain == Domain::Bits32 || domain == Domain::Bits16) {
       // Converting a NaN would lose its bits, so that is left to the device.
       value = fromMemoryBits(arithmeticType(call).scalar, toMemoryBits(scalar, values[0][i]));
-      if (isFloating(arithmeticType(call).scalar) && fold(Intrinsic::Equal, Scalar::Double, *value, *value) == 0)
+      if (isFloating(arithmeticType(call).scalar) && fold(Intrinsic::Equal, Scalar::Double, *value, *value) == 0) {
         return false;
+      }
     } else if (arguments.size() <= 2) {
       value = fold(operation, scalar, values[0][i], arguments.size() == 2 ? values[1][i] : 0);
     }

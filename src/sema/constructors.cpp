@@ -44,8 +44,9 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
 
   if (!context_.exact && isAggregate && isArithmetic(value) && arithmeticType(value).count() == 1) {
     if (evaluateScalar(value) == 0) return make(NodeKind::Zero, type, at);
-    if (holdsOnlyNumbers(type))
+    if (holdsOnlyNumbers(type)) {
       return make(NodeKind::Fill, type, at, {convertNumeric(value, scalarType(arithmeticType(value).scalar), at)});
+    }
   }
   if (!context_.exact && holdsOnlyNumbers(type) && holdsOnlyNumbers(typeOf(value)) &&
       (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix()) &&
@@ -80,8 +81,9 @@ NodeId Checker::initializer(SyntaxId at, TypeId& type) {
   const bool unsized = types_.kind(type) == TypeKind::Array && types_[type].second == TypeId::None;
   if (syntax_[at].kind != SyntaxKind::Braces) {
     const NodeId value = expression(at);
-    if (unsized && types_.kind(typeOf(value)) == TypeKind::Array)
+    if (unsized && types_.kind(typeOf(value)) == TypeKind::Array) {
       type = makeArray(types_[type].first, types_[typeOf(value)].second, at);
+    }
     type = unsized && failed(value) ? TypeId::Error : objectType(type, at);
     return convert(value, type);
   }

@@ -119,8 +119,9 @@ bool Checker::haveSameLayout(TypeId a, TypeId b) {
     return isAggregate && passes(false, [&] { return complete(id, SyntaxId::None); }) &&
            !types_[id].traits.has(kHeldTraits | Trait::Dependent) && types_[id].extent.scalars != 0;
   };
-  if (!isPlainAggregate(a) || !isPlainAggregate(b) || types_[a].extent.scalars != types_[b].extent.scalars)
+  if (!isPlainAggregate(a) || !isPlainAggregate(b) || types_[a].extent.scalars != types_[b].extent.scalars) {
     return false;
+  }
   std::vector<TypeId> first;
   std::vector<TypeId> second;
   collectLeaves(a, first);
@@ -136,8 +137,9 @@ NodeId Checker::convertAnew(NodeId value, TypeId to) {
   if (cost == kImpossible && types_.kind(from) == TypeKind::Struct) {
     // HLSL 2021's conversion members are implicit.
     const CallSite call{at, Key::function(FunctionForm::Cast), {}, TypeId::None, to};
-    if (passes(false, [&] { return typeOf(callMemberOperator(value, call)) == to; }))
+    if (passes(false, [&] { return typeOf(callMemberOperator(value, call)) == to; })) {
       return callMemberOperator(value, call);
+    }
   }
   if (cost == kImpossible && !context_.exact && haveSameLayout(from, to)) {
     warning(at, {"layout-conversion", "'{}' becomes '{}' only because their scalars match; HLSL 2021 asks for a cast"},

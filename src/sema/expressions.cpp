@@ -139,8 +139,9 @@ NodeId Checker::globalValue(GlobalId id, TypeId owner, SyntaxId at) {
   resolveGlobal(id);
   const Global& global = program_.globals[id];
   if (inheritUnsupported(global.syntax)) return errorNode_;
-  if (global.kind == GlobalKind::Member && inheritUnsupported(program_.globals[global.buffer].syntax))
+  if (global.kind == GlobalKind::Member && inheritUnsupported(program_.globals[global.buffer].syntax)) {
     return errorNode_;
+  }
   if (global.isConstant) return copyAt(global.initializer, at);
   if (owner != TypeId::None && program_.scopes[global.scope].generics != TypeId::None) {
     // A generic struct's constant has no storage, since each instance has its own value.
@@ -176,8 +177,9 @@ NodeId Checker::conditional(SyntaxId at) {
   const TypeId b = typeOf(right);
   const bool mixed = isArithmetic(left) && isArithmetic(right) && (a != b || isLiteral(left) != isLiteral(right));
   TypeId type = mixed ? commonType(left, right) : conversionCost(right, a) != kImpossible ? a : b;
-  if (type == TypeId::Null || (type != TypeId::Error && conversionCost(left, type) == kImpossible))
+  if (type == TypeId::Null || (type != TypeId::Error && conversionCost(left, type) == kImpossible)) {
     type = TypeId::Error;
+  }
   if (type == TypeId::Error) return error(at, {"mismatched-choices", "'?:' has no one type for '{}' and '{}'"}, a, b);
   const NodeList children{toCondition(test), convert(left, type), convert(right, type)};
   if (anyFailed(children)) return errorNode_;

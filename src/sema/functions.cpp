@@ -114,8 +114,9 @@ void Checker::shareDefaults(const Function& a, const Function& b) {
     return program_.genericParameters[GenericParameterId(types_[parameter].id)].fallback;
   };
   const Bindings pairs = bindingsFor(a.generics, b.generics);
-  for (size_t i = 0; i < pairs.parameters.size(); ++i)
+  for (size_t i = 0; i < pairs.parameters.size(); ++i) {
     share(fallbackOf(pairs.parameters[i]), fallbackOf(pairs.arguments[i]));
+  }
 }
 
 // The first declaration stands for all, and takes over the definition's syntax.
@@ -261,8 +262,9 @@ void Checker::finishBody(Function& function, NodeId body, uint32_t firstNode) {
   const auto callsWriter = [this](const Use& use) {
     return use.function != FunctionId::None && mayWrite(use.function);
   };
-  if (std::ranges::any_of(program_.uses[function.uses], callsWriter))
+  if (std::ranges::any_of(program_.uses[function.uses], callsWriter)) {
     indirectWriters_.set(indexOf(context_.body.function), true);
+  }
   function.nodeCount = program_.nodes.size() - firstNode;
   if (options_.logical && function.returns > 1 && types_[function.result].traits.has(Trait::HoldsPointer)) {
     error(function.syntax,
@@ -273,8 +275,9 @@ void Checker::finishBody(Function& function, NodeId body, uint32_t firstNode) {
 
 void Checker::checkEntryPointInterface(const Function& function) {
   const char* holder = "an entry point's interface";
-  if (function.result != TypeId::Void)
+  if (function.result != TypeId::Void) {
     forbidReferences(function.result, syntax_.function(function.syntax).result, holder);
+  }
   for (const Parameter& parameter : program_.parameters[function.parameters]) {
     forbidReferences(parameter.type, parameter.syntax, holder);
   }

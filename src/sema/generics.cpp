@@ -23,8 +23,9 @@ void Checker::resolveGenerics(Declaration& declaration, SyntaxId parameters) {
     } else {
       SmallVector<ProtocolId> protocols;
       for (const SyntaxId name : syntax_.children(syntax_.child(each, 0))) {
-        if (const ProtocolId protocol = resolveProtocolName(name); protocol != ProtocolId::None)
+        if (const ProtocolId protocol = resolveProtocolName(name); protocol != ProtocolId::None) {
           protocols.push(protocol);
+        }
       }
       parameter.protocols = program_.protocolLists.add(protocols);
     }

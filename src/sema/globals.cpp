@@ -105,8 +105,9 @@ void Checker::classifyGlobal(GlobalId id, SyntaxId initializer) {
   global.kind = GlobalKind::Member;
   forbidReferences(global.type, global.syntax, "a buffer");
   if (global.buffer != GlobalId::None) return;
-  if (looseUniforms_ == GlobalId::None)
+  if (looseUniforms_ == GlobalId::None) {
     looseUniforms_ = makeBuffer(global.syntax, intern("$Globals"), Resource::ConstantBuffer);
+  }
   global.buffer = looseUniforms_;
 }
 

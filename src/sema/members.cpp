@@ -47,9 +47,10 @@ NodeId Checker::member(NodeId object, NameId name, SyntaxId at) {
   const TypeKind kind = types_.kind(type);
   if (kind == TypeKind::Struct) {
     const Found found = findMember(type, Key::value(name));
-    if (found)
+    if (found) {
       return found.kind == EntityKind::Field ? field(toBase(object, found.owner), found.id, at)
                                              : entityValue(found, at);
+    }
   }
   const bool isBuffer = kind == TypeKind::Resource && infoOf(types_[type].resource()).kind == ResourceClass::Structured;
   const std::string_view text = syntax_.names[name];
@@ -233,8 +234,9 @@ NodeId Checker::callGetter(NodeId object, NameId name, NodeId index, SyntaxId at
   if (indexed && failed(index = convert(index, program_.parameters.at(getter.parameters, 1).type))) return index;
   // Lowering may find that the getter only names an element, which is then indexed where it lies.
   constexpr uint32_t kLargestMatrix = 16;
-  if (indexed && !node(index).flags.has(NodeFlag::Foldable) && types_[type].extent.scalars > kLargestMatrix)
+  if (indexed && !node(index).flags.has(NodeFlag::Foldable) && types_[type].extent.scalars > kLargestMatrix) {
     mark(object, Access::Index);
+  }
   use(choice.best->function, at);
   return make(NodeKind::Accessor, getter.result, at, {object, index},
               program_.accessors.add({choice.best->function, FunctionId::None}));

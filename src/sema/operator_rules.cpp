@@ -85,8 +85,9 @@ const char* Checker::brokenOperatorRule(const Function& function) {
     return "a getter or setter cannot take a pointer first; an ander can";
   }
   if (isSetter(form) && function.result != first) return "a setter must return its first parameter's type";
-  if (isAnder(form) && !types_[first].isPointerOrArrayRef())
+  if (isAnder(form) && !types_[first].isPointerOrArrayRef()) {
     return "an ander must take a pointer or an array reference first";
+  }
   if (isAnder(form) && types_.kind(function.result) != TypeKind::Pointer) return "an ander must return a pointer";
   for (const Parameter& parameter : program_.parameters[function.parameters]) {
     if (parameter.modifiers.has(Modifier::Out)) return "it cannot have an 'out' parameter";
@@ -114,8 +115,9 @@ void Checker::warnIfHidden(FunctionId id) {
     return kind != NodeKind::Error && kind != NodeKind::Call && kind != NodeKind::Accessor &&
            kind != NodeKind::Contents;
   });
-  if (isHidden)
+  if (isHidden) {
     warning(function.syntax, {"hidden-operator", "'{}' is never called, since the built-in meaning comes first"}, id);
+  }
 }
 
 void Checker::checkSetter(const Function& setter, std::span<const FunctionId> siblings) {

@@ -43,8 +43,9 @@ NodeId Checker::unary(TokenKind token, NodeId operand, SyntaxId at) {
     const uint64_t value = program_.scalarsOf(operand)[0];
     if (token == TokenKind::Plus) return operand;
     if (token == TokenKind::Tilde) return literal(numeric.scalar, *fold(Intrinsic::Not, numeric.scalar, value, 0), at);
-    if (isFloating(numeric.scalar))
+    if (isFloating(numeric.scalar)) {
       return literal(Scalar::Float, *fold(Intrinsic::Negate, Scalar::Double, value, 0), at);
+    }
     return integerLiteral(0 - value, int64_t(0 - value) < 0, at);
   }
   const TypeId type = numeric.with(token == TokenKind::Bang ? Scalar::Bool : promoted(numeric.scalar));
@@ -126,8 +127,9 @@ NodeId Checker::foldLiterals(Intrinsic operation, Scalar scalar, NodeId left, No
 
 NodeId Checker::logical(NodeId left, NodeId right, uint32_t firstWrite, SyntaxId at) {
   const auto token = TokenKind(syntax_[at].detail);
-  if (const NodeId call = callMemberOperator(left, {at, Key::operation(token), {&right, 1}}); call != NodeId::None)
+  if (const NodeId call = callMemberOperator(left, {at, Key::operation(token), {&right, 1}}); call != NodeId::None) {
     return call;
+  }
   const bool isAnd = token == TokenKind::AmpAmp;
   const auto isWide = [this](NodeId each) { return isArithmetic(each) && arithmeticType(each).count() > 1; };
   if (isWide(left) || isWide(right)) {

@@ -127,10 +127,12 @@ SmallVector<FunctionId> Checker::overloadsForSubject(FunctionId latest, const Ca
   const TypeId first = call.arguments.empty() ? TypeId::None : typeOf(call.arguments[0]);
   const StructId subject = subjectOf(types_, first);
   SmallVector<FunctionId> overloads;
-  if (subject == StructId::None || (types_.kind(first) == TypeKind::Struct && !open(first).bases.empty()))
+  if (subject == StructId::None || (types_.kind(first) == TypeKind::Struct && !open(first).bases.empty())) {
     return overloads;
-  for (const StructId each : {subject, StructId::None})
+  }
+  for (const StructId each : {subject, StructId::None}) {
     overloads.append(program_.functionLists[overloadsAbout(latest, each)]);
+  }
   return overloads;
 }
 

@@ -115,8 +115,9 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
   for (const bool literals : {false, true}) {
     for (uint32_t i = 0; i < patterns.size(); ++i) {
       const NodeId argument = call.arguments[i];
-      if (isLiteral(argument) != literals || typeOf(argument) == TypeId::Null || !types_.isDependent(patterns[i]))
+      if (isLiteral(argument) != literals || typeOf(argument) == TypeId::Null || !types_.isDependent(patterns[i])) {
         continue;
+      }
       const bool mayFit = literals && types_.kind(patterns[i]) == TypeKind::Parameter;
       if (!unify(patterns[i], typeOf(argument), bindings) && !mayFit && !mismatch) mismatch = i;
     }
@@ -133,8 +134,9 @@ FunctionId Checker::deduce(const CallSite& call, Candidate& candidate) {
       if (argument == TypeId::None) return rejectParameter(Rejection::Undeduced, i, bindings.parameters[i]);
     }
     if (argument == TypeId::Error) return reject(Rejection::Signature);
-    if (!conforms(argument, bindings.parameters[i], call.at))
+    if (!conforms(argument, bindings.parameters[i], call.at)) {
       return rejectParameter(Rejection::Conformance, i, argument);
+    }
   }
   const FunctionId instance = instantiate(candidate.declared, types_.list(bindings.arguments), call.at);
   if (instance == FunctionId::None) return reject(Rejection::Signature);
@@ -160,8 +162,9 @@ void Checker::consider(const CallSite& call, Candidate& candidate, bool byLayout
       std::ranges::any_of(program_.parameters[declared.parameters].subspan(count), lacksDefault)) {
     return candidate.reject(Rejection::Arity);
   }
-  if (declared.generics == TypeId::None && call.generics != TypeId::None)
+  if (declared.generics == TypeId::None && call.generics != TypeId::None) {
     return candidate.reject(Rejection::GenericArguments);
+  }
   candidate.function = declared.generics == TypeId::None ? candidate.declared : deduce(call, candidate);
   if (candidate.function == FunctionId::None) return;
 
@@ -173,10 +176,12 @@ void Checker::consider(const CallSite& call, Candidate& candidate, bool byLayout
     const bool isOut = parameter.modifiers.has(Modifier::Out);
     uint64_t cost = isOut ? copyBackCost(typeOf(argument), parameter.type, parameter.modifiers.has(Modifier::In))
                           : conversionCost(argument, parameter.type);
-    if (cost == kImpossible && byLayout && !isOut && haveSameLayout(typeOf(argument), parameter.type))
+    if (cost == kImpossible && byLayout && !isOut && haveSameLayout(typeOf(argument), parameter.type)) {
       cost = kSameLayout;
-    if (cost >= (context_.exact ? kSpread : kImpossible))
+    }
+    if (cost >= (context_.exact ? kSpread : kImpossible)) {
       return candidate.reject(Rejection::Argument, i, parameter.type);
+    }
     candidate.cost += cost;
   }
 }
@@ -188,8 +193,9 @@ bool Checker::passesTo(const Candidate& from, const Candidate& to, const CallSit
   const Bindings fixed = bindingsFor(source.generics, from.given);
   Bindings bindings = bindingsFor(target.generics, to.given);
   const size_t given = types_.items(to.given).size();
-  if (call.result != TypeId::None && !unify(target.result, substitute(source.result, fixed, call.at), bindings))
+  if (call.result != TypeId::None && !unify(target.result, substitute(source.result, fixed, call.at), bindings)) {
     return false;
+  }
   for (size_t i = 0; i < call.arguments.size(); ++i) {
     const TypeId actual = substitute(program_.parameters.at(source.parameters, i).type, fixed, call.at);
     if (!unify(program_.parameters.at(target.parameters, i).type, actual, bindings)) return false;

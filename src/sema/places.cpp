@@ -134,9 +134,10 @@ bool Checker::resolveSetter(NodeId accessor) {
   const bool exact = std::exchange(context_.exact, true);
   const Choice choice = choose(call, setters);
   context_.exact = exact;
-  if (setters.empty())
+  if (setters.empty()) {
     return !failed(
         error(read.syntax, {"no-setter", "cannot assign to this: there is a getter, but no '{}'"}, call.key));
+  }
   if (!choice) return !failed(reportNoMatch(call, setters, choice));
   use(choice.best->function, read.syntax);
   if (!context_.quiet) program_.accessors[AccessorId(read.payload)].setter = choice.best->function;
@@ -152,8 +153,9 @@ NodeId Checker::addressOf(NodeId place, SyntaxId at) {
 NodeId Checker::arrayRefOf(NodeId operand, SyntaxId at) {
   const TypeId id = typeOf(operand);
   const Type type = types_[id];
-  if (type.kind == TypeKind::Pointer)
+  if (type.kind == TypeKind::Pointer) {
     return make(NodeKind::ArrayRefOf, types_.arrayRef(type.space(), type.first), at, {operand});
+  }
   if (type.kind == TypeKind::Resource && kIndexed.has(type.resource())) {
     const Space space = infoOf(type.resource()).is(ResourceTrait::Writable) ? Space::Device : Space::Constant;
     return make(NodeKind::ArrayRefOf, types_.arrayRef(space, type.first), at, {operand});
@@ -164,8 +166,9 @@ NodeId Checker::arrayRefOf(NodeId operand, SyntaxId at) {
   }
   if (!demand(operand, Access::Address)) return errorNode_;
   const Space space = spaceOf(operand).value_or(Space::Thread);
-  if (type.kind == TypeKind::Array)
+  if (type.kind == TypeKind::Array) {
     return make(NodeKind::ArrayRefOf, types_.arrayRef(space, type.first), at, {operand});
+  }
   // Through a pointer, so that a generic's `@x` means one element even where `x` turns out to be an array.
   return make(NodeKind::ArrayRefOf, limitDepth(types_.arrayRef(space, id), at), at, {addressOf(operand, at)});
 }

@@ -12,8 +12,9 @@ NodeId Checker::callResourceMethod(NodeId resource, const CallSite& site) {
   while (row != nullptr && !row->resources.has(kind)) {
     row = row + 1 != std::end(kIntrinsics) && row[1].name.view() == name ? row + 1 : nullptr;
   }
-  if (row == nullptr && name.starts_with("GatherCmp"))
+  if (row == nullptr && name.starts_with("GatherCmp")) {
     return deferUnsupported(site.at, "comparing gathers of any channel but red");
+  }
   if (row == nullptr && name == "GatherRaw") return deferUnsupported(site.at, "raw gathers");
   if (row == nullptr) return reportNoMethod(typeOf(resource), site.key.name(), site.at);
 
@@ -37,8 +38,9 @@ NodeId Checker::callResourceMethod(NodeId resource, const CallSite& site) {
   if (isGeneric) {
     const bool deduced = call.intrinsic == Intrinsic::StoreWord;
     call.generic = !generics.empty() ? generics[0] : deduced ? typeOf(site.arguments[1]) : kUint;
-    if (types_.kind(call.generic) == TypeKind::Constant || call.generic == TypeId::Null)
+    if (types_.kind(call.generic) == TypeKind::Constant || call.generic == TypeId::Null) {
       return reportBadArguments(call);
+    }
     if ((call.generic = objectType(call.generic, site.at)) == TypeId::Error) return errorNode_;
     forbidReferences(call.generic, site.at, "a buffer");
   }

@@ -73,8 +73,9 @@ void Checker::hoist(NodeId statement, Cases& cases) {
 // Gives None for `default`.
 NodeId Checker::caseLabel(SyntaxId label, Cases& cases) {
   const SyntaxId written = syntax_.child(label, 0);
-  if (written == SyntaxId::None)
+  if (written == SyntaxId::None) {
     return std::exchange(cases.hasDefault, true) ? reportRepeatedCase(label) : NodeId::None;
+  }
 
   const TypeId type = cases.type;
   const bool isEnum = types_.kind(type) == TypeKind::Enum;

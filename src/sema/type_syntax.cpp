@@ -122,8 +122,9 @@ WrittenType Checker::resolveNamedType(SyntaxId name, const Found& found,
     case EntityKind::Type: {
       // Inside a generic struct its bare name is the struct itself.
       const auto type = TypeId(found.id);
-      if (arguments && types_.kind(type) == TypeKind::Struct)
+      if (arguments && types_.kind(type) == TypeKind::Struct) {
         return {structType(StructId(types_[type].id), name, given)};
+      }
       written = {withoutArguments(type, name, given)};
       break;
     }

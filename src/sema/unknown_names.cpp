@@ -37,8 +37,9 @@ NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
     }
     for (const ResourceInfo& resource : kResources) suggester.consider(resource.name.view());
     const std::string sizes(text.substr(std::min(text.find_first_of("1234"), text.size())));
-    for (const char* scalar : {"float", "int", "uint", "bool", "half", "double"})
+    for (const char* scalar : {"float", "int", "uint", "bool", "half", "double"}) {
       numericTypes.push_back(scalar + sizes);
+    }
     for (const std::string& type : numericTypes) {
       if (readNumericName(type)) suggester.consider(type);
     }

@@ -65,8 +65,9 @@ NodeId Checker::deferUnsupported(SyntaxId at, std::string_view feature) {
   spendOn<Unsupported>(at);
   const Unsupported use{at, context_.body.function, feature};
   if (use.function != FunctionId::None) program_.unsupported.push_back(use);
-  if (program_.lacking.find(indexOf(context_.declaration)) == nullptr)
+  if (program_.lacking.find(indexOf(context_.declaration)) == nullptr) {
     program_.lacking.set(indexOf(context_.declaration), use);
+  }
   return refuse();
 }
 
