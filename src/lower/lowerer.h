@@ -129,6 +129,8 @@ class Lowerer {
   const sema::Local& declared(uint32_t local) const { return program_.locals[function().locals][local]; }
   const sema::Function& function() const { return program_.functions[frame_.function]; }
   void declare(uint32_t local, Datum initial);
+
+  // branches.cpp
   void initializeOnce(NodeId node);
   void ifStatement(NodeId node);
   void switchStatement(NodeId node);
@@ -237,6 +239,7 @@ class Lowerer {
   SmallVector<TypeId> outgoingTypes(sema::FunctionId callee, std::span<const Argument> arguments) const;
   uint32_t specialize(sema::FunctionId callee, std::span<const Argument> arguments, Shape& shape);
   Datum callSpecialization(sema::FunctionId callee, std::span<Argument> arguments);
+  SmallVector<Argument> receive(uint32_t specialization);
   void build(uint32_t specialization, bool isAwaited);
   void leaveSpecialization(Datum result);
 

@@ -135,22 +135,15 @@ Datum Lowerer::callSpecialization(FunctionId callee, std::span<Argument> argumen
   return result;
 }
 
-void Lowerer::build(uint32_t id, bool isAwaited) {
-  specializations_[id].isBuilt = true;
-  const Specialization made = specializations_[id];
-  const auto callee = FunctionId(keys_[id][0]);
-  const sema::Function& function = program_.functions[callee];
-  m_.stops.setSetting(made.setting);
-  b_.setOrigin(function.syntax);
-  const auto outer = b_.beginFunction();
-
-  // A reference's lanes are put together once there is a block to do it in.
+// Reads a key back: makes the parameters, begins the first block, and puts each argument together in it.
+SmallVector<Lowerer::Argument> Lowerer::receive(uint32_t id) {
+  const sema::Function& function = program_.functions[FunctionId(keys_[id][0])];
   auto words = keys_[id].subspan(2);
   const auto nextWord = [&] { return std::exchange(words, words.subspan(1))[0]; };
   SmallVector<Argument> arguments;
   ir::ValueList values;
   SmallVector<uint32_t> counts;
-  FlowList flows = made.inflows;
+  FlowList flows = specializations_[id].inflows;
   for (uint32_t i = 0; i < function.parameters.count + (function.self != TypeId::None ? 1 : 0); ++i) {
     const TypeId type = program_.locals.at(function.locals, i).type;
     const uint32_t passing = nextWord();
@@ -176,7 +169,19 @@ void Lowerer::build(uint32_t id, bool isAwaited) {
     const ir::Operands lanes(std::span<const Value>(values).subspan(first, counts[i]));
     arguments[i].datum.value = counts[i] == 1 ? lanes[0] : b_.construct(ir::vectorType(Scalar::Uint, counts[i]), lanes);
   }
+  return arguments;
+}
 
+void Lowerer::build(uint32_t id, bool isAwaited) {
+  specializations_[id].isBuilt = true;
+  const Specialization made = specializations_[id];
+  const auto callee = FunctionId(keys_[id][0]);
+  const sema::Function& function = program_.functions[callee];
+  m_.stops.setSetting(made.setting);
+  b_.setOrigin(function.syntax);
+  const auto outer = b_.beginFunction();
+
+  SmallVector<Argument> arguments = receive(id);
   Frame frame{.kind = Frame::Called,
               .function = callee,
               .arguments = arguments,
