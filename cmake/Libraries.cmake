@@ -7,7 +7,7 @@ if(SHLC_SMALL_SHARED AND CMAKE_BUILD_TYPE STREQUAL "Release")
   # The stages that lose most speed for the bytes saved get -O2, and the rest -Os.
   get_target_property(sources_Os shlc SOURCES)
   set(sources_O2 ${sources_Os})
-  list(FILTER sources_O2 INCLUDE REGEX "/src/(parser|ir|spirv)/[^/]*$")
+  list(FILTER sources_O2 INCLUDE REGEX "/src/(ir|spirv)/[^/]*$")
   list(REMOVE_ITEM sources_Os ${sources_O2})
   foreach(level O2 Os)
     add_library(shlc_${level} OBJECT ${sources_${level}})

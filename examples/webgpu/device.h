@@ -35,8 +35,8 @@ class Device {
   WGPUCommandEncoder encoder();
 
   // Each submits the commands, and gives what they leave in the resource.
-  std::vector<std::byte> finishAndRead(WGPUCommandEncoder commands, WGPUBuffer buffer);
-  std::vector<std::byte> finishAndRead(WGPUCommandEncoder commands, WGPUTexture texture);
+  std::vector<std::byte> finishAndRead(WGPUCommandEncoder commands, WGPUBuffer source);
+  std::vector<std::byte> finishAndRead(WGPUCommandEncoder commands, WGPUTexture source);
 
  private:
   void throwIfFailed();

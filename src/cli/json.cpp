@@ -10,7 +10,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 // Each is in the order of its enumeration.
-constexpr const char* kStages[] = {"", "vertex", "pixel", "compute"};
+constexpr const char* kStageNames[] = {"", "vertex", "pixel", "compute"};
 constexpr const char* kScalars[] = {"bool",    "int16_t",  "uint16_t",  "int",   "uint",
                                     "int64_t", "uint64_t", "float16_t", "float", "double"};
 constexpr const char* kKinds[] = {"uniform-buffer", "storage-buffer",  "sampler",      "comparison-sampler",
@@ -49,7 +49,7 @@ class ReflectionWriter {
   Json write(const shlc_entry_point& entry) {
     Json json;
     json["name"] = name(entry.name);
-    json["stage"] = kStages[entry.stage];
+    json["stage"] = kStageNames[entry.stage];
     if (entry.stage == SHLC_STAGE_COMPUTE) {
       json["groupSize"] = entry.group_size;
       json["groupMemory"] = entry.group_memory;

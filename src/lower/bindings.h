@@ -42,7 +42,7 @@ class Bindings {
   uint32_t size() const { return uint32_t(slots_.size()); }
   uint32_t firstSlotOf(sema::GlobalId global) const { return ranges_[indexOf(global)].first; }
   bool holdsOrderedView(sema::GlobalId global) const;
-  uint32_t counterBindingOf(uint32_t slot);
+  uint32_t counterBindingOf(uint32_t index);
 
  private:
   const sema::Attributes& attributesOf(const Slot& slot) const {
