@@ -126,7 +126,10 @@ Node* Generator::follow(Node* start, const std::vector<Step>& path, int depth) {
       const bool isIndexed = step.function->parameters.size() == 2;
       const std::string suffix = step.function->name.substr(step.function->name.find_first_of(".["));
       node = make(Node::Accessor, step.type, isIndexed ? "$0[$1]" : "$0" + suffix, {node});
-      if (isIndexed) node->operands.push_back(expression(program_.uintType, depth - 1));
+      if (isIndexed) {
+        node->operands.push_back(depth > 0 ? expression(program_.uintType, depth - 1)
+                                           : literal(program_.uintType, below(4)));
+      }
       node->function = step.function;
       node->setter = step.setter;
       if (step.kind == Step::Ander) {
