@@ -83,11 +83,11 @@ class Data {
   };
   Datum construct(TypeId type, std::span<const Item> items);
 
-  Reference unpack(Datum reference);
+  Reference unpack(Datum datum);
   Datum pack(const Reference& reference, TypeKind kind);
 
  private:
-  ir::TypeId compositeType(TypeId type);
+  ir::TypeId compositeType(TypeId id);
   bool isLeaf(TypeId type) const {
     return sema::isScalar(type) || types_.kind(type) == TypeKind::Enum || type == TypeId::Null ||
            types_[type].isReference();

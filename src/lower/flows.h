@@ -97,7 +97,7 @@ class Flows {
   void wake(uint32_t node);
   void add(uint32_t node, uint32_t tag);
   Flow derive(uint32_t node, Relation relation, uint32_t amount);
-  void propagate(uint32_t node, const std::function<FlowList(uint32_t)>& contentsOf);
+  void propagate(uint32_t id, const std::function<FlowList(uint32_t)>& contentsOf);
   void merge(uint32_t a, uint32_t b);
 
   Arena<FlowList, Flow> lists_;

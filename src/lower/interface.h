@@ -50,7 +50,7 @@ class Interface {
   };
 
   bool isFlattened(TypeId type) const { return m_.types.kind(m_.types.innermostElement(type)) == TypeKind::Struct; }
-  void declarePart(const Declared& declared, Inherited& inherited);
+  void declarePart(const Declared& declared, Inherited& outer);
   void declareLeaf(const Declared& declared, Inherited& inherited);
   void classify(Leaf& leaf, SyntaxId semantic, SyntaxId builtIn);
   uint32_t locationCount(TypeId type) const;

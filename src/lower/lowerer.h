@@ -124,7 +124,7 @@ class Lowerer {
   void leaveEntry(Datum result);
 
   // statements.cpp
-  void statement(NodeId node);
+  void statement(NodeId id);
   Variable& variable(uint32_t local) { return variables_[frame_.base + local]; }
   const sema::Local& declared(uint32_t local) const { return program_.locals[function().locals][local]; }
   const sema::Function& function() const { return program_.functions[frame_.function]; }
@@ -137,8 +137,8 @@ class Lowerer {
   template <class Arm>
   void branch(Join& merge, Value condition, ir::Hint hint, bool hasElse, const Arm& arm);
   Datum conditional(NodeId node);
-  bool isCheap(NodeId node, int& budget) const;
-  Effects effectsOf(NodeId node) const;
+  bool isCheap(NodeId id, int& budget) const;
+  Effects effectsOf(NodeId id) const;
   void warnOfSkippedEffects(NodeId conditional) const;
   Datum evaluateEitherWay(NodeId operand, Value isChosen);
 
@@ -165,7 +165,7 @@ class Lowerer {
   Value countPass(const Loop& loop);
 
   // expressions.cpp
-  Datum expression(NodeId node);
+  Datum expression(NodeId id);
   Value value(NodeId node) { return expression(node).value; }
   Datum construct(NodeId node);
   Datum assign(NodeId node);
@@ -173,16 +173,16 @@ class Lowerer {
   Datum assign(const Place& target, Datum datum);
 
   // intrinsics.cpp
-  Datum intrinsic(NodeId node);
+  Datum intrinsic(NodeId id);
   void assignOut(const Place& place, Value result, TypeId type);
   void barrier(Intrinsic intrinsic);
   Datum uniformLoad(NodeId node);
   void atomic(NodeId node);
-  Datum method(NodeId node);
+  Datum method(NodeId id);
   void dimensions(const Reference& resource, NodeId node);
 
   // places.cpp
-  Place place(NodeId node, Intent intent);
+  Place place(NodeId id, Intent intent);
   Place localPlace(uint32_t local, Intent intent);
   Place fieldOf(const Place& whole, uint32_t position, Intent intent);
   Place elementOf(const Place& whole, Value index, Intent intent);
@@ -216,8 +216,8 @@ class Lowerer {
   Place pointee(Reference pointer, TypeId type, Space space);
   Reference shifted(Reference reference, uint32_t tags);
 
-  Place indexed(const Reference& reference, TypeId type, Value index);
-  Value lengthOf(const Reference& reference, TypeId type);
+  Place indexed(const Reference& reference, TypeId id, Value index);
+  Value lengthOf(const Reference& reference, TypeId id);
   Datum arrayRefOf(NodeId node);
 
   // calls.cpp
@@ -239,8 +239,8 @@ class Lowerer {
   SmallVector<TypeId> outgoingTypes(sema::FunctionId callee, std::span<const Argument> arguments) const;
   uint32_t specialize(sema::FunctionId callee, std::span<const Argument> arguments, Shape& shape);
   Datum callSpecialization(sema::FunctionId callee, std::span<Argument> arguments);
-  SmallVector<Argument> receive(uint32_t specialization);
-  void build(uint32_t specialization, bool isAwaited);
+  SmallVector<Argument> receive(uint32_t id);
+  void build(uint32_t id, bool isAwaited);
   void leaveSpecialization(Datum result);
 
   Machine& m_;

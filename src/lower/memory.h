@@ -38,11 +38,11 @@ class Memory {
   }
 
   // A variable, or a resource itself.
-  Location whole(RootId root, Value descriptor = Value::None);
-  Location contents(Location constantBuffer);
-  Location field(Location structure, const sema::Field& field);
+  Location whole(RootId id, Value descriptor = Value::None);
+  Location contents(Location location);
+  Location field(Location location, const sema::Field& field);
   // Clamps an index into an array, vector or matrix. One past the end of a buffer gives a place that does not exist.
-  Location element(Location whole, Value index);
+  Location element(Location location, Value index);
   Value checkedIndex(Value index, uint32_t count);
 
   // A pointer or a resource that refers to the location, and the reverse for one whose tag is known to be `tag` or
@@ -56,7 +56,7 @@ class Memory {
   Value atomic(const Location& location, AtomicOperation operation);
   Value atomic(Value address, AtomicOperation operation);
 
-  Value bufferLength(const Location& inBuffer);
+  Value bufferLength(const Location& location);
   // The address of a resource, or of its counterpart in a variable that is arrayed alike.
   Value addressOfResource(const Location& resource, Value variable);
 
@@ -78,7 +78,7 @@ class Memory {
   template <class Field, class Element>
   void descend(uint32_t tag, const Field& field, const Element& element) const;
   Location step(Location location, StepKind kind, Value index, uint32_t count);
-  Location elementAt(Location whole, Value index);
+  Location elementAt(Location location, Value index);
   std::pair<Value, Value> splitIndex(Value linear, uint32_t count);
   ir::Operands pathTo(const Location& location, Value exists);
   Value addressOf(const Location& location, Value exists) {

@@ -40,9 +40,9 @@ class Roots {
   const ResourceInfo& resourceOf(RootId root) const { return infoOf(context_.types[roots_[root].type].resource()); }
 
   // A static, or a variable in group memory. Without `initial`, a static starts as zero.
-  RootId ofVariable(sema::GlobalId global, Value initial = Value::None);
+  RootId ofVariable(sema::GlobalId id, Value initial = Value::None);
   // A local that references are made to. It outlives the call.
-  RootId ofEscaping(sema::FunctionId function, sema::LocalId local);
+  RootId ofEscaping(sema::FunctionId function, sema::LocalId id);
   RootId ofTable(Value constant, TypeId type);
   RootId makeLocal(Value initial, TypeId type);
   Value makeFlag();
@@ -51,7 +51,7 @@ class Roots {
 
   uint32_t firstSlotOf(sema::GlobalId global) const { return bindings_.firstSlotOf(global); }
   bool holdsOrderedView(sema::GlobalId global) const { return bindings_.holdsOrderedView(global); }
-  RootId ofSlot(uint32_t slot);
+  RootId ofSlot(uint32_t index);
   Value counterOf(RootId buffer);
   // A byte-address buffer seen as 64-bit words, for atomics.
   RootId wideViewOf(RootId buffer);

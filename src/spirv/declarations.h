@@ -64,7 +64,7 @@ class Declarations {
   Id declareScalarType(Scalar scalar);
   Id declareArrayType(const ir::Type& array);
   Id declareStructType(ir::TypeId structure);
-  Id declareImageType(const ir::Type& image);
+  Id declareImageType(const ir::Type& info);
 
   Id declareValue(ir::Value value);
   Id scalarConstant(Scalar scalar, uint64_t value);
