@@ -46,6 +46,8 @@ Term Terms::binary(Op op, Term a, Term b) {
   if (commutes && !bitsOf(b) && (bitsOf(a) || b < a)) std::swap(a, b);
   const Node left = nodes_[a];
   if (const auto right = bitsOf(b)) {
+    if (op == Op::Equal && left.op == Op::Constant) return constant(1, uint64_t(left.number == *right));
+    if (op == Op::And && left.width == 1) return *right != 0 ? a : b;
     if (op == Op::Subtract) return withConstant(Op::Add, a, 0 - *right);
     if (op == Op::Add && left.op == Op::Constant) return constant(left.width, left.number + *right);
     if (op == Op::Add && left.op == Op::Add && bitsOf(left.b) == ((0 - *right) & allBits(left.width))) return left.a;
