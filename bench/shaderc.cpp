@@ -1,5 +1,8 @@
 #include "shaderc.h"
 
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <shaderc/shaderc.hpp>
 
 namespace shlc::bench {
@@ -50,7 +53,15 @@ std::vector<uint32_t> compile(const Shader& shader,
 
 }  // namespace
 
-bool shadercCompiles(const Shader& shader) { return !compile(shader).empty(); }
+// In a child process, since shaderc crashes on some real shaders.
+bool shadercCompiles(const Shader& shader) {
+  const pid_t child = fork();
+  if (child == 0) _exit(compile(shader).empty() ? 1 : 0);
+  int status = 0;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
+void compileWithShaderc(const Shader& shader) { compile(shader); }
 
 std::vector<uint32_t> optimizeWithShaderc(const Shader& shader) {
   return compile(shader, shaderc_optimization_level_performance);

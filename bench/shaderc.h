@@ -6,6 +6,7 @@
 namespace shlc::bench {
 
 bool shadercCompiles(const Shader& shader);
+void compileWithShaderc(const Shader& shader);
 // As `glslc -O` does.
 std::vector<uint32_t> optimizeWithShaderc(const Shader& shader);
 

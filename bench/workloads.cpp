@@ -124,7 +124,7 @@ void timeCommands(const std::string& file) {
         longest = {longest.rows + 1, longest.amount + double(lines), longest.seconds + own};
       }
       if (!shadercCompiles(shader)) continue;
-      const double peer = bestOf(1, cpuSeconds, [&] { shadercCompiles(shader); });
+      const double peer = bestOf(2, cpuSeconds, [&] { compileWithShaderc(shader); });
       shared = {shared.rows + 1, shared.amount + peer, shared.seconds + own};
       worst = std::min(worst, {peer / own, path});
     } catch (const std::exception& error) {
