@@ -26,11 +26,19 @@ SyntaxId Parser::parseFunction(const Specifiers& specifiers, SyntaxId qualifier)
   }
   if (form == FunctionForm::Named && parts.generics != kNone) lookahead_.declare(*name, NameUse::Generic);
   if (form == FunctionForm::Cast) parts.result = parseType();
+  const Token* leftParen = at_;
+  const bool wasSound = !failed();
   parts.parameters = parseParameters();
+  // The function is still declared, so that calls of it are no news. Nor are the names that its body then lacks.
+  const SyntaxId damage = wasSound && failed() ? errorNode() : kNone;
+  if (damage != kNone && recoverInParentheses(leftParen)) parts.parameters = add(SyntaxKind::List, leftParen, {damage});
   parts.result = parseArraySuffixes(parts.result);
   accept(Word::Const);
   parts.annotations = parseAnnotations(specifiers.attributes);
-  if (at(LeftBrace)) {
+  if (at(LeftBrace) && damage != kNone) {
+    skipBraces();
+    parts.body = damage;
+  } else if (at(LeftBrace)) {
     parts.body = parseBlock();
   } else if (!accept(Semicolon)) {
     expected("a function's body or ';'");

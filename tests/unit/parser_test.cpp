@@ -97,7 +97,7 @@ TEST_CASE("One mistake gives one error, and the rest is parsed") {
   CHECK(statements("a = 1\nb = 2;") == "=(a 1) =(b 2)!expected-token");
   CHECK(statements("goto x; b;") == "error b!unsupported-syntax");
   CHECK(declarations("void f(int a b) { x; } int y; interface I { void f(); }; void g() { {") ==
-        "error y(int) error g(void block(block))!expected-token unsupported-interface expected-token");
+        "f(void error error) y(int) error g(void block(block))!expected-token unsupported-interface expected-token");
 }
 
 TEST_CASE("A range takes in the parentheses that it needs") {
