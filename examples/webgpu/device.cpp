@@ -65,8 +65,9 @@ WGPUTexture Device::texture(WGPUTextureUsage usage, uint32_t side, std::span<con
   const WGPUTexelCopyTextureInfo made{.texture = own(wgpuDeviceCreateTexture(device_, &descriptor), wgpuTextureRelease),
                                       .aspect = WGPUTextureAspect_All};
   const WGPUTexelCopyBufferLayout layout{0, side * kTexelBytes, side};
-  if (!contents.empty())
+  if (!contents.empty()) {
     wgpuQueueWriteTexture(queue_, &made, contents.data(), contents.size(), &layout, &descriptor.size);
+  }
   return made.texture;
 }
 

@@ -172,8 +172,9 @@ IncludeResult Pipeline::askHost(const IncludeRequest& request, std::vector<std::
   const shlc_include include{name.c_str(), includer.c_str(), request.angled};
   shlc_source found{include.name};
   if (!options_->include(options_->includeUser, &include, &found)) return {};
-  if (std::find(included.begin(), included.end(), nameOf(found)) == included.end())
+  if (std::find(included.begin(), included.end(), nameOf(found)) == included.end()) {
     included.emplace_back(nameOf(found));
+  }
   return {std::make_shared<const SourceText>(nameOf(found), textOf(found))};
 }
 

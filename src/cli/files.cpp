@@ -41,8 +41,9 @@ class File {
     std::string bytes;
     char chunk[16384];
     while (const ssize_t count = checked(read(descriptor_, chunk, sizeof chunk))) {
-      if (bytes.append(chunk, size_t(count)).size() > kMostBytes)
+      if (bytes.append(chunk, size_t(count)).size() > kMostBytes) {
         throw std::system_error(EFBIG, std::generic_category());
+      }
     }
     return bytes;
   }
@@ -111,8 +112,9 @@ std::string readText(const std::string& path) {
 std::vector<uint32_t> readWords(const std::string& path) {
   return readFile(path, [&](const std::string& bytes) {
     std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-    if (bytes.size() % sizeof(uint32_t) != 0)
+    if (bytes.size() % sizeof(uint32_t) != 0) {
       throw Failure("{}: invalid SPIR-V: it is not a whole number of words", path);
+    }
     bytes.copy(reinterpret_cast<char*>(words.data()), bytes.size());
     return words;
   });

@@ -92,8 +92,9 @@ std::vector<std::string> writtenPaths(const Command& command, const Input& input
 
 std::vector<Source> readSources(std::span<const Input> inputs) {
   std::vector<Source> sources;
-  for (const Input& input : inputs)
+  for (const Input& input : inputs) {
     sources.push_back({input.path == "-" ? "<stdin>" : input.path, readText(input.path)});
+  }
   return sources;
 }
 

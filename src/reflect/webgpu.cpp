@@ -54,8 +54,9 @@ class Fitter {
       const Uses uses = usage.byAny[ir::GlobalId(i)];
       if (!uses.empty()) fitGlobal(module_.globals[ir::GlobalId(i)], uses);
     }
-    for (size_t i = 0; i < module_.entryPoints.size(); ++i)
+    for (size_t i = 0; i < module_.entryPoints.size(); ++i) {
       checkEntryPoint(module_.entryPoints[i], usage.entryPoints[i]);
+    }
     for (const ir::Function& function : module_.functions) {
       for (const ir::Value value : module_.code[function.body]) fitInstruction(value);
     }
@@ -157,8 +158,9 @@ class Fitter {
 
     std::set<uint32_t> ids;
     for (const ir::Value constant : usage.specConstants) {
-      if (!ids.insert(module_.specConstants[module_[constant].immediate].id).second)
+      if (!ids.insert(module_.specConstants[module_[constant].immediate].id).second) {
         lacks("constants that share an id");
+      }
     }
 
     bool hasPosition = false;
@@ -229,8 +231,9 @@ class Fitter {
   void checkSample(Flags<ir::SampleExtra> extras, std::span<const ir::Value> operands) {
     using enum ir::SampleExtra;
     if (extras.has(MinLevel)) return lacks("a clamp on a sample's level");
-    if (extras.has(Offset) && !ir::isLiteral(module_[operands.back()].op))
+    if (extras.has(Offset) && !ir::isLiteral(module_[operands.back()].op)) {
       return lacks("offsets that are not constant");
+    }
     if (extras.has(Compare) && extras.has({Bias, Gradients})) return lacks("comparisons with a bias or gradients");
     const bool is1d = types_[module_.typeOf(operands[0])].image.dimension == Dimension::D1;
     if (is1d && !extras.empty()) lacks("any way to sample a 1D texture but a plain Sample");

@@ -112,8 +112,9 @@ void Diagnostics::report(Severity severity, SourceRange range, std::string_view 
 bool Diagnostics::isFirstReport(std::string_view name, SourceRange range) {
   if (range.begin == SourceLoc::None) return true;  // Only the wording tells these apart.
   const uint64_t hash = mix(mix(0, pairKey(range.begin, range.end)), pairKey(range.expansion, name.size()));
-  if (reported_.find(hash, [&](const Reported& each) { return each.name == name && each.range == range; }))
+  if (reported_.find(hash, [&](const Reported& each) { return each.name == name && each.range == range; })) {
     return false;
+  }
   reported_.insert(hash, {name, range});
   return true;
 }

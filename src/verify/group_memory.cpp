@@ -91,10 +91,12 @@ class Opening {
   bool readBlock(const Block& block, Coverage coverage) {
     for (const Instruction& inst : block.code) {
       if (inst.op == spv::OpControlBarrier) synchronized_ = isUniform_ && sharesGroupMemory(inst);
-      if (inst.op == spv::OpControlBarrier || inst.op == spv::OpFunctionCall || readsGroupMemory(module_, inst))
+      if (inst.op == spv::OpControlBarrier || inst.op == spv::OpFunctionCall || readsGroupMemory(module_, inst)) {
         return false;
-      if (inst.op == spv::OpStore && fillsVariable(inst[0], coverage))
+      }
+      if (inst.op == spv::OpStore && fillsVariable(inst[0], coverage)) {
         filled_.push_back(context_.variableOf(inst[0]).result);
+      }
     }
     return true;
   }

@@ -118,8 +118,9 @@ class Hazards {
   void checkRead() {
     const uint32_t storage = module_.typeOf(inst_[0])[0];
     if (storage != spv::StorageClassFunction && storage != spv::StorageClassPrivate &&
-        storage != spv::StorageClassOutput)
+        storage != spv::StorageClassOutput) {
       return;
+    }
     const Instruction& variable = context_.variableOf(inst_[0]);
     inst_.require(variable.operands.size() > 1 || facts_.proves(terms_.written(context_.termOf(variable.result))),
                   "may read a variable that has no value");

@@ -25,8 +25,9 @@ class Loop {
       : context_(context), terms_(context.terms), facts_(context.facts), header_(header) {
     findInductions();
     addTests(context.termOf.edgeCondition(*header.latch, header));
-    for (const Block* block = header.latch; block != &header; block = block->dominator)
+    for (const Block* block = header.latch; block != &header; block = block->dominator) {
       addTests(context.termOf.entryCondition(*block));
+    }
     std::ranges::stable_sort(tests_, {}, &Test::phi);
   }
 
@@ -125,8 +126,9 @@ class Loop {
     return std::ranges::any_of(testsOf(induction.phi), [&](Term condition) {
       const bool holds = terms_[condition].op != Op::Not;
       const Node test = terms_[holds ? condition : terms_[condition].a];
-      if (test.op == Op::Equal && !holds)
+      if (test.op == Op::Equal && !holds) {
         return spacing == 1 && ((moves(test.a) && isFixed(test.b)) || (moves(test.b) && isFixed(test.a)));
+      }
       if (test.op != Op::Less) return false;
       const auto [lower, upper] = holds ? std::pair(test.a, test.b) : std::pair(test.b, test.a);
       const uint64_t gapPastBound = spacing - uint64_t(holds);  // The bound itself fails a strict test.

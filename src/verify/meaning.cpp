@@ -34,8 +34,9 @@ void Meaning::define(const Instruction& inst, const Block* block) {
   std::array<Term, kMostLanes> lanes{};
   for (uint32_t i = 0; i < shape.lanes; ++i) {
     lanes[i] = isPhi ? phiTerm(inst, i, *block) : termFor(inst, i, shape);
-    if (lanes[i] == Term::None)
+    if (lanes[i] == Term::None) {
       lanes[i] = terms_.fresh(isPhi && block->latch ? Op::Phi : Op::Unknown, shape.width, inst.word);
+    }
   }
   if (shape.lanes == 1) lanes.fill(lanes[0]);
   values_[module_.indexOf(inst.result)] = lanes;
@@ -166,8 +167,9 @@ Term Meaning::loadTerm(const Instruction& inst, uint32_t lane, Shape shape) {
 
   const auto variable = Id(terms_[pointer].number);
   if (terms_[pointer].op != Op::Variable) return Term::None;
-  if (module_.isBuiltIn(variable, spv::BuiltInLocalInvocationId))
+  if (module_.isBuiltIn(variable, spv::BuiltInLocalInvocationId)) {
     return terms_.make({.op = Op::LocalId, .width = 32, .number = lane});
+  }
   if (shape.lanes > 1) return Term::None;
   if (module_.isBuiltIn(variable, spv::BuiltInLocalInvocationIndex)) return terms_.make({Op::LocalIndex, 32});
   if (module_.isBuiltIn(variable, spv::BuiltInSubgroupSize)) return terms_.make({Op::SubgroupSize, 32});
@@ -186,8 +188,9 @@ Term Meaning::phiTerm(const Instruction& phi, uint32_t lane, const Block& block)
     incoming.push((*this)(phi[i], lane));
     for (size_t side = 0; side < 2 && fork.condition() != 0; ++side) {
       const Block& arm = flow_[fork.exit()[1 + side]];
-      if (&from == &fork ? &arm == &block : arm.entries == 1 && &arm > &fork && Flow::dominates(arm, from))
+      if (&from == &fork ? &arm == &block : arm.entries == 1 && &arm > &fork && Flow::dominates(arm, from)) {
         arms[side] = incoming.back();
+      }
     }
   }
   if (incoming.size() == 2 && arms[0] != Term::None && arms[1] != Term::None) {

@@ -11,8 +11,9 @@ std::optional<uint64_t> Terms::bitsOf(Term term) const {
 
 Term Terms::withoutOffset(Term term) const {
   constexpr int kMostAdditions = 4;
-  for (int i = 0; i < kMostAdditions && nodes_[term].op == Op::Add && bitsOf(nodes_[term].b); ++i)
+  for (int i = 0; i < kMostAdditions && nodes_[term].op == Op::Add && bitsOf(nodes_[term].b); ++i) {
     term = nodes_[term].a;
+  }
   return term;
 }
 

@@ -75,8 +75,9 @@ class Verifier {
     const Shape shape = module_.shapeOf(inst.result);
     for (uint32_t lane = 0; lane < shape.lanes && !shape.floating && shape.width > 1; ++lane) {
       const Term term = context_.termOf(inst.result, lane);
-      if (inst.op == spv::OpPhi && context_.terms[term].op == Op::Unknown)
+      if (inst.op == spv::OpPhi && context_.terms[term].op == Op::Unknown) {
         context_.facts.narrow(term, entryRange(context_, block, inst, lane));
+      }
       context_.facts.learn(term);
     }
   }

@@ -297,8 +297,9 @@ class Evaluator {
 
   Value call(const Node* node) {
     Frame frame{.count = node->bits};
-    if (node->typeArgument != nullptr)
+    if (node->typeArgument != nullptr) {
       frame.typeArgument = program_.substitute(node->typeArgument, frame_.typeArgument);
+    }
     std::vector<Value> arguments;
     std::vector<std::function<void()>> copiesBack;
     for (size_t i = 0; i < node->operands.size(); ++i) {

@@ -209,8 +209,9 @@ Node* Generator::linearAlgebra(const Type* type, int depth) {
     return chance(50) ? combine("mul", inner, program_.matrix(type, inner->count))
                       : combine("mul", program_.matrix(inner, type->count), inner);
   }
-  if (chance(50))
+  if (chance(50)) {
     return combine("mul", program_.matrix(inner, type->count), program_.matrix(type->element, inner->count));
+  }
   const Type* flipped = program_.matrix(program_.vector(type->scalar(), type->count), type->element->count);
   return operation("transpose", type, {expression(flipped, depth)});
 }

@@ -306,8 +306,9 @@ Node* Generator::call(const Type* result, int depth) {
 
 Node* Generator::argument(const Variable* parameter, const Type* type, bool mayConvert, int depth) {
   if (parameter->role == Variable::In) return mayConvert ? converted(type, depth) : expression(type, depth);
-  if (parameter->role == Variable::This)
+  if (parameter->role == Variable::This) {
     return place(type, type->holdsReference() || chance(80) ? Space::Thread : Space::Group, depth);
+  }
   if (mayConvert && type == program_.intType && chance(15)) {
     return convertImplicitly(place(program_.uintType, Space::Unaddressed, depth), type);
   }

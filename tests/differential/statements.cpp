@@ -160,8 +160,9 @@ void Generator::statement(int depth) {
     return appendExpression(
         make(Node::StoreWords, program_.voidType, "Bytes.Store" + width + "($,)", {place, expression(type, 2)}));
   }
-  if (isOpen && chance(15))
+  if (isOpen && chance(15)) {
     return observe(expression(chance(50) ? program_.intType : program_.uintType, kExpressionDepth));
+  }
   const Type* type = anyType();
   appendExpression(assignment(type, chance(50) ? kExpressionDepth : kExpressionDepth + 1));
 }
@@ -213,8 +214,9 @@ Node* Generator::loop(int depth) {
   Node* none = literal(truth, 0);
   body->operands.insert(body->operands.begin(), make(Node::Evaluate, nullptr, "$0;", {step}));
   if (chance(35)) return make(Node::Loop, nullptr, "{\n$0\nwhile ($1) $3\n}", {start, test, none, body});
-  if (passes > 0 && chance(60))
+  if (passes > 0 && chance(60)) {
     return make(Node::DoLoop, nullptr, "{\n$0\ndo $3 while ($1);\n}", {start, test, none, body});
+  }
   Node* leave =
       make(Node::If, nullptr, "if ($0) $1", {operation("!", truth, {test}), make(Node::Break, nullptr, "break;")});
   body->operands.insert(body->operands.begin(), leave);

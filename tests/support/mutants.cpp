@@ -140,8 +140,9 @@ class Mutator {
     const uint32_t length =
         indexed.op == spv::OpTypeArray ? constantOf(indexed.operands[1]).value_or(0) : indexed.operands[1];
     const Inst& clamp = def(index);
-    if (!clamp.isGlsl(GLSLstd450UMin) || constantOf(clamp.operands[3]) != length - 1 || !isWild(clamp.operands[2]))
+    if (!clamp.isGlsl(GLSLstd450UMin) || constantOf(clamp.operands[3]) != length - 1 || !isWild(clamp.operands[2])) {
       return;
+    }
     emit("clamp removed", clamp, clamp.copying(clamp.operands[2]));
     emitWithConstant("clamp off by one", clamp, 3, length);
   }
@@ -149,8 +150,9 @@ class Mutator {
   // Whether a condition chooses a value or a branch. Where a load's result is unused, it may only decide on a trap.
   bool guards(const Inst& condition) const {
     return !find([&](const Inst& user) {
-              if (user.op == spv::OpSelect || user.op == spv::OpBranchConditional)
+              if (user.op == spv::OpSelect || user.op == spv::OpBranchConditional) {
                 return user.operands[0] == condition.result;
+              }
               const bool combines =
                   user.op == spv::OpLogicalAnd || user.op == spv::OpAll || user.op == spv::OpCompositeConstruct;
               return combines && std::ranges::count(user.operands, condition.result) != 0 && guards(user);
@@ -204,8 +206,9 @@ class Mutator {
     constexpr uint32_t kLargestForInt = 0x4effffff;
     constexpr uint32_t kLargestForUint = 0x4f7fffff;
     const uint32_t high = constantOf(clamp.operands[4]).value_or(0);
-    if (high == kLargestForInt || high == kLargestForUint)
+    if (high == kLargestForInt || high == kLargestForUint) {
       emitWithConstant("saturation off by one", clamp, 4, high + 1);
+    }
   }
 
   void breakInitialization(const Inst& variable) {
@@ -226,8 +229,9 @@ class Mutator {
     const bool isRewritten = std::any_of(stores.begin() + 1, stores.end(),
                                          [&](const Inst* store) { return store->operands[0] == variable.result; });
     if (storage == spv::StorageClassOutput && stores.size() == 1) emit("output store removed", *stores[0], {});
-    if (storage == spv::StorageClassFunction && !loads.empty() && !isRewritten)
+    if (storage == spv::StorageClassFunction && !loads.empty() && !isRewritten) {
       emit("first store removed", *stores[0], {});
+    }
     if (storage == spv::StorageClassWorkgroup && !loads.empty()) breakGroupZeroing(stores);
   }
 
@@ -240,8 +244,9 @@ class Mutator {
       emit("group zeroing removed", **store, {});
       // If the shader's own barrier came next, it would serve.
       const Inst* next = barriers[0] + 1;
-      while (next->op != spv::OpControlBarrier && next->op != spv::OpFunctionEnd && next->op != spv::OpFunctionCall)
+      while (next->op != spv::OpControlBarrier && next->op != spv::OpFunctionEnd && next->op != spv::OpFunctionCall) {
         ++next;
+      }
       if (next->op != spv::OpControlBarrier) emit("group barrier removed", *barriers[0], {});
     }
   }
@@ -274,12 +279,14 @@ class Mutator {
   // No check is needed in the body of a loop like `for (i = 0; i < 0; ++i)`.
   bool neverRuns(const Inst& inst) const {
     return !find([&](const Inst& branch) {
-              if (branch.op != spv::OpBranchConditional || &inst < &branch || &inst > &def(branch.operands[2]))
+              if (branch.op != spv::OpBranchConditional || &inst < &branch || &inst > &def(branch.operands[2])) {
                 return false;
+              }
               const Inst& test = def(branch.operands[0]);
               if ((test.op != spv::OpSLessThan && test.op != spv::OpULessThan) ||
-                  def(test.operands[0]).op != spv::OpPhi)
+                  def(test.operands[0]).op != spv::OpPhi) {
                 return false;
+              }
               return def(test.operands[0]).operands[0] == test.operands[1];
             }).empty();
   }
@@ -292,8 +299,9 @@ class Mutator {
   // An OpNop as the replacement removes the instruction. Several accesses may share a check, which is broken once.
   void emit(std::string_view kind, const Inst& old, const Inst& replacement, const Inst& constant = {}) {
     if (counts_[kind] == kMostOfKind || !made_.emplace(&old, replacement.op, replacement.operands).second ||
-        neverRuns(old))
+        neverRuns(old)) {
       return;
+    }
     ++counts_[kind];
     std::vector<uint32_t> words(header_.begin(), header_.end());
     ++words[kBoundWord];

@@ -125,8 +125,9 @@ Format findFormat(std::string_view name) {
 }
 
 void require(VkResult result, std::string_view action) {
-  if (result != VK_SUCCESS)
+  if (result != VK_SUCCESS) {
     throw std::runtime_error(fmt::format("Vulkan gave error {}: cannot {}", int(result), action));
+  }
 }
 
 Submission::Submission() : device_(gpu().device) {

@@ -16,8 +16,9 @@ std::vector<uint32_t> modesOf(std::string_view groupSize, std::string_view value
   constexpr size_t kHeaderWords = 5;
   std::vector<uint32_t> modes;
   for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
-    if ((words[at] & spv::OpCodeMask) == spv::OpExecutionMode && words[at + 2] != spv::ExecutionModeLocalSize)
+    if ((words[at] & spv::OpCodeMask) == spv::OpExecutionMode && words[at + 2] != spv::ExecutionModeLocalSize) {
       modes.push_back(words[at + 2]);
+    }
   }
   return modes;
 }

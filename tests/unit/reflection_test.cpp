@@ -87,12 +87,15 @@ class OurFacts {
     constexpr const char* kShapes[] = {"", "1D", "1DArray", "2D", "2DArray", "3D", "Cube", "CubeArray"};
     const std::string place = fmt::format("{}.{}", binding.set, binding.binding);
     facts.insert(fmt::format("{} {} [{}]", place, kLists[binding.kind], binding.array_size));
-    if (binding.kind == SHLC_RESOURCE_STORAGE_BUFFER && binding.access == SHLC_ACCESS_READ)
+    if (binding.kind == SHLC_RESOURCE_STORAGE_BUFFER && binding.access == SHLC_ACCESS_READ) {
       facts.insert(place + " readonly");
-    if (binding.kind == SHLC_RESOURCE_UNIFORM_BUFFER)
+    }
+    if (binding.kind == SHLC_RESOURCE_UNIFORM_BUFFER) {
       facts.insert(fmt::format("{} size {}", place, binding.minimum_size));
-    if (binding.kind == SHLC_RESOURCE_SUBPASS_INPUT)
+    }
+    if (binding.kind == SHLC_RESOURCE_SUBPASS_INPUT) {
       facts.insert(fmt::format("{} attachment {}", place, binding.attachment));
+    }
     if (binding.type != nullptr) addMembers(place, *binding.type);
     if (binding.dimension == SHLC_DIMENSION_NONE) return;
     std::string shape = kShapes[binding.dimension];

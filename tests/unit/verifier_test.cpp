@@ -70,8 +70,9 @@ std::vector<std::string> variantsOf(const std::string& text) {
   for (size_t at = open, end = 0; at != close; at = end) {
     end = text.find_first_of("|}", at + 1);
     const std::string start = text.substr(0, open) + text.substr(at + 1, end - at - 1);
-    for (const std::string& rest : std::span(rests).first(at == open ? rests.size() : 1))
+    for (const std::string& rest : std::span(rests).first(at == open ? rests.size() : 1)) {
       variants.push_back(start + rest);
+    }
   }
   return variants;
 }

@@ -57,8 +57,9 @@ class Preparer {
  private:
   test::Resource resource(const shlc_binding& binding) {
     test::Resource made{.set = binding.set, .binding = binding.binding};
-    if (binding.array_size != 0)
+    if (binding.array_size != 0) {
       throw Failure("'{}' is an array of resources, which shlc-run cannot bind", binding.name);
+    }
     if (binding.type != nullptr) {
       made.kind = binding.kind == SHLC_RESOURCE_UNIFORM_BUFFER ? Kind::ConstantBuffer : Kind::Buffer;
       made.data = block(binding.name, *binding.type, binding.minimum_size);
