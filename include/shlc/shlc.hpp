@@ -1,5 +1,5 @@
 // A thin C++20 wrapper over shlc.h, which says what each call does. Errors in a shader come back in the Result. Only a
-// refused option (std::invalid_argument), a lack of memory and what the includer throws become exceptions.
+// refused option or a null base (std::invalid_argument), a lack of memory and what the includer throws are exceptions.
 #pragma once
 
 #include <shlc/reflection.h>
@@ -19,6 +19,12 @@
 namespace shlc {
 inline namespace v1 {
 namespace detail {
+
+// In C, a null base means none. Here it could only be the module of a check that failed.
+inline const shlc_module* required(const shlc_module* base) {
+  if (base == nullptr) throw std::invalid_argument("the base module is null; its check may have failed");
+  return base;
+}
 
 template <class T, void (*Destroy)(T*)>
 class Handle {
@@ -147,15 +153,15 @@ class Compiler {
   }
   Result compileAgainst(const shlc_module* base, const Source& source, const Options& options = {},
                         const IncludeFinder& finder = {}) {
-    return read(shlc_compile_against, base, {&source, 1}, options, finder);
+    return read(shlc_compile_against, detail::required(base), {&source, 1}, options, finder);
   }
 
   Result check(const Source& source, const Options& options = {}, const IncludeFinder& finder = {}) {
-    return checkAgainst(nullptr, source, options, finder);
+    return read(shlc_check, nullptr, {&source, 1}, options, finder);
   }
   Result checkAgainst(const shlc_module* base, const Source& source, const Options& options = {},
                       const IncludeFinder& finder = {}) {
-    return read(shlc_check, base, {&source, 1}, options, finder);
+    return read(shlc_check, detail::required(base), {&source, 1}, options, finder);
   }
   Result link(const std::vector<const shlc_module*>& modules, const Options& options = {}) {
     return Result(shlc_link(get(), modules.data(), modules.size(), options.get()));

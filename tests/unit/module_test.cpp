@@ -87,6 +87,7 @@ TEST_CASE("Calls on modules refuse what they cannot use", "[api]") {
   CHECK(compiler.link({library.module(), nullptr}).status() == SHLC_ERROR_ARGUMENT);
   CHECK(compiler.emit(library.module(), Options().output(SHLC_OUTPUT_PREPROCESSED)).status() == SHLC_ERROR_ARGUMENT);
   CHECK(contains(compiler.checkAgainst(library.module(), {"a", ""}, narrow).log(), "must agree on 16-bit types"));
+  CHECK_THROWS_AS(compiler.checkAgainst(compiler.check({"typo", "itn x;"}).module(), {"a", ""}), std::invalid_argument);
   CHECK(compiler.link({library.module(), compiler.check({"a", ""}, narrow).module()}).status() == SHLC_ERROR_ARGUMENT);
 }
 
