@@ -40,7 +40,7 @@ constexpr Spelling kSpellings[] = {
     {"using", Word::Using},
     {"while", Word::While},
 
-    {"auto", Word::Unsupported},
+    
     {"catch", Word::Unsupported},
     {"const_cast", Word::Unsupported},
     {"delete", Word::Unsupported},
@@ -103,6 +103,7 @@ constexpr Spelling kSpellings[] = {
     {"constant", Word::Constant},
     {"device", Word::Device},
     {"thread", Word::Thread},
+    {"auto", Word::Auto},
     {"interface", Word::Interface},
     {"packoffset", Word::PackOffset},
     {"protocol", Word::Protocol},

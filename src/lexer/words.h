@@ -72,6 +72,7 @@ enum class Word : uint8_t {
   Constant,
   Device,
   Thread,
+  Auto,
   Interface,
   PackOffset,
   Protocol,

@@ -55,17 +55,19 @@ Datum Lowerer::construct(NodeId node) {
   return data_.construct(program_.typeOf(node), items);
 }
 
-Datum Lowerer::assign(NodeId node) {
+Datum Lowerer::assign(NodeId node, Place* assigned) {
   const Datum datum = expression(program_.child(node, 1));
   const Place target = place(program_.child(node, 0), Intent::Write);
+  if (assigned != nullptr) *assigned = target;
   b_.setOrigin(program_[node].syntax);
   return assign(target, datum);
 }
 
-Datum Lowerer::update(NodeId node) {
+Datum Lowerer::update(NodeId node, Place* assigned) {
   const auto parts = program_.children(node);
   const Datum operand = parts[1] != NodeId::None ? expression(parts[1]) : Datum{};
   const Place target = place(parts[0], Intent::Write);
+  if (assigned != nullptr) *assigned = target;
   b_.setOrigin(program_[node].syntax);
   const Datum old = load(target);
 

@@ -168,8 +168,8 @@ class Lowerer {
   Datum expression(NodeId id);
   Value value(NodeId node) { return expression(node).value; }
   Datum construct(NodeId node);
-  Datum assign(NodeId node);
-  Datum update(NodeId node);
+  Datum assign(NodeId node, Place* assigned = nullptr);
+  Datum update(NodeId node, Place* assigned = nullptr);
   Datum assign(const Place& target, Datum datum);
 
   // intrinsics.cpp

@@ -43,6 +43,13 @@ Place Lowerer::place(NodeId id, Intent intent) {
               Remote{reference(parts[0]), Space::Device, value(parts[1]), hasLevel ? value(parts[2]) : Value::None}};
     }
     case NodeKind::Accessor: return accessorPlace(id, intent);
+    case NodeKind::Assign:
+    case NodeKind::Update: {
+      Place target{node.type};
+      const Datum result = node.kind == NodeKind::Assign ? assign(id, &target) : update(id, &target);
+      forgetFetched(target);
+      return intent == Intent::Read || node.flags.has(sema::NodeFlag::Postfix) ? Place{node.type, result} : target;
+    }
     default: return {node.type, expression(id)};
   }
 }

@@ -116,7 +116,7 @@ void Parser::parseQualifiedDeclarators(Items& declarations, const Specifiers& sp
     if (specifiers.place == Place::Block) return parseLocalFunction(specifiers);
     return declarations.push(orError(parseFunction(specifiers, qualifier)));
   }
-  if (specifiers.generics != kNone) unsupported(at_, "a variable template");
+  if (specifiers.generics != kNone) return declarations.push(orError(parseVariableTemplate(specifiers)));
   while (!failed()) {
     declarations.push(parseVariable(specifiers, qualifier));
     if (!accept(Comma)) break;
@@ -166,6 +166,20 @@ SyntaxId Parser::parseVariable(const Specifiers& specifiers, SyntaxId qualifier)
              {parts.type, parts.initializer, parts.annotations, parts.bitWidth, parts.qualifier}, 0, modifiers);
 }
 
+// variable-template: name generic-arguments? array-suffix* ('=' initializer)? ';'
+// It becomes a template struct whose one member has the same name, and parseName() reads `v<T>` as `v<T>::v`.
+SyntaxId Parser::parseVariableTemplate(const Specifiers& specifiers) {
+  if (!specifiers.modifiers.has(Modifier::Static)) unsupported(at_, "a variable template that is not 'static'");
+  const Token* name = expectName();
+  if (failed()) return kNone;
+  lookahead_.declare(*name, {NameUse::Generic, NameUse::VariableTemplate});
+  const SyntaxId specialized = at(Less) ? parseSpecializedArguments() : kNone;
+  const SyntaxId type = parseArraySuffixes(specifiers.type);
+  const SyntaxId member = add(SyntaxKind::Variable, name, {type, accept(Equal) ? parseInitializer() : kNone, kNone, kNone, kNone}, 0, specifiers.modifiers.without(Modifier::Template));
+  expectSemicolon();
+  return add(SyntaxKind::Struct, name, {specifiers.generics, specialized, kNone, add(SyntaxKind::List, name, {member})}, 0, Modifier::Template);
+}
+
 void Parser::declareType(const Token* name, const Specifiers& specifiers, bool generic) {
   if (name->kind != Identifier) return;
   if (specifiers.place == Place::Block) {
@@ -197,9 +211,10 @@ void Parser::parseTypedef(Items& declarations, Specifiers& specifiers) {
   expectSemicolon();
 }
 
-// alias: name generic-parameters? '=' type ';'
+// alias: name attribute* generic-parameters? '=' type ';'
 SyntaxId Parser::parseAlias(const Specifiers& specifiers) {
   const Token* name = take();
+  if (startsAttribute()) parseAttributes(kNone);  // Only inline SPIR-V gives these a meaning.
   declareType(name, specifiers, specifiers.generics != kNone || at(Less));
   const Lookahead::Scope scope(lookahead_);
   const SyntaxId generics =
@@ -213,7 +228,7 @@ SyntaxId Parser::parseAlias(const Specifiers& specifiers) {
 // 'using' (alias | 'namespace' type-name ';' | qualified-name ';')
 SyntaxId Parser::parseUsing(const Specifiers& specifiers) {
   const Token* keyword = take();
-  if (at(Identifier) && at_[1].kind == Equal) return parseAlias(specifiers);
+  if (at(Identifier) && (at_[1].kind == Equal || at_[1].kind == LeftBracket)) return parseAlias(specifiers);
   const bool isNamespace = accept(Word::Namespace);
   const SyntaxId name = parseTypeName();
   if (!isNamespace && tree_[name].kind != SyntaxKind::Qualified) expected(ColonColon);

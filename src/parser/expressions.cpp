@@ -144,7 +144,10 @@ SyntaxId Parser::parseMember(SyntaxId object) {
 SyntaxId Parser::parseName() {
   SyntaxId name = at(Identifier) ? add(SyntaxKind::Name, take()) : kNone;
   while (true) {
-    if (at(Less) && lookahead_.takesArguments(at_ - 1, false)) name = parseApplied(name);
+    if (const Token* last = at_ - 1; at(Less) && lookahead_.takesArguments(last, false)) {
+      name = parseApplied(name);
+      if (lookahead_.seenAs(*last, NameUse::VariableTemplate)) return add(SyntaxKind::Qualified, last, {name});
+    }
     if (!accept(ColonColon)) return name;
     accept(Word::Template);
     name = add(SyntaxKind::Qualified, expectName(), {name});

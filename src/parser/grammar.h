@@ -177,6 +177,7 @@ class Parser {
   void parseQualifiedDeclarators(Items& declarations, const Specifiers& specifiers, SyntaxId qualifier);
   SyntaxId parseQualifier();
   SyntaxId parseVariable(const Specifiers& specifiers, SyntaxId qualifier);
+  SyntaxId parseVariableTemplate(const Specifiers& specifiers);
   void parseTypedef(Items& declarations, Specifiers& specifiers);
   SyntaxId parseAlias(const Specifiers& specifiers);
   SyntaxId parseUsing(const Specifiers& specifiers);

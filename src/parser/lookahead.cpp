@@ -169,6 +169,7 @@ bool Lookahead::takesArguments(const Token* name, bool isMember) {
 
 Lookahead::TypeName Lookahead::skipTypeName(const Token* first) {
   for (const Token* name = first->kind == ColonColon ? first + 1 : first; name->kind == Identifier;) {
+    if (name[1].kind == Less && seenAs(*name, NameUse::VariableTemplate)) break;
     const Token* after = name[1].kind == Less ? skipAngles(name + 1) : name + 1;
     if (!after) break;
     if (after->kind != ColonColon) return {skipBrackets(after), name};

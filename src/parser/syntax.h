@@ -193,6 +193,7 @@ enum class NameUse : uint8_t {
   GenericStruct,  // Its first declaration has been parsed, so another may be a specialization.
   Variable,       // The innermost declaration in scope is a variable or a constant.
   Member,         // Some struct, enum or namespace has a variable or constant of this name.
+  VariableTemplate,
 };
 
 // Everything known of a program's text. Parsing another module appends to it.

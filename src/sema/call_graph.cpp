@@ -4,7 +4,6 @@
 #include "sema/checker.h"
 
 namespace shlc::sema {
-
 namespace {
 
 bool refersToItsObject(const Program& program, FunctionId id) {

@@ -320,6 +320,7 @@ class Checker {
   // type_syntax.cpp
   WrittenType resolveWrittenType(SyntaxId type);
   WrittenType resolveDeclaredType(SyntaxId declaration, SyntaxId type);
+  WrittenType resolveVariableType(SyntaxId variable);
   WrittenType resolveNamedType(SyntaxId name, const Found& found, std::optional<std::span<const SyntaxId>> arguments);
   TypeId withoutArguments(TypeId type, SyntaxId name, std::span<const SyntaxId> arguments);
   TypeId builtInNumeric(NameId name);
@@ -413,7 +414,6 @@ class Checker {
   void resolveSignature(FunctionId id);
   void readSignature(Function& function);
   TypeId signatureOf(const Function& function);
-
   void shareDefaults(const Function& a, const Function& b);
   void mergeRedeclaration(FunctionId id);
   void defineFunction(FunctionId id);
@@ -540,6 +540,7 @@ class Checker {
   Entity leakedLocal(SyntaxId name);
   NodeId entityValue(const Found& found, SyntaxId at);
   NodeId globalValue(GlobalId id, TypeId owner, SyntaxId at);
+  TypeId deduced(TypeId type, SyntaxId name);
   NodeId thisObject(SyntaxId at);
   NodeId reportNoObject(SyntaxId at);
   NodeId conditional(SyntaxId at);
@@ -639,7 +640,6 @@ class Checker {
   NodeId controlValue(SyntaxId at);
   NodeId ifStatement(SyntaxId at, Hint hint);
   NodeId loop(SyntaxId at, Hint hint);
-
   NodeId jump(SyntaxId at);
   NodeId returnStatement(SyntaxId at);
 

@@ -76,11 +76,14 @@ NodeId Checker::callCastOperator(TypeId type, std::span<const NodeId> arguments,
   return explains ? reportNoMatch(call, candidates, choice) : NodeId::None;
 }
 
-// Checks a variable's initializer, and gives `type` the length that it lacks.
+// Checks a variable's initializer, and gives `type` the length that it lacks, or for None, the value's own type.
 NodeId Checker::initializer(SyntaxId at, TypeId& type) {
   const bool unsized = types_.kind(type) == TypeKind::Array && types_[type].second == TypeId::None;
   if (syntax_[at].kind != SyntaxKind::Braces) {
     const NodeId value = expression(at);
+    if (type == TypeId::None) {
+      type = typeOf(value) != TypeId::Null ? typeOf(value) : typeError(at, {"null-type", "'null' alone has no type"});
+    }
     if (unsized && types_.kind(typeOf(value)) == TypeKind::Array) {
       type = makeArray(types_[type].first, types_[typeOf(value)].second, at);
     }

@@ -109,7 +109,6 @@ struct Attributes {
 
 struct GenericParameter {
   NameId name;
-
   TypeId valueType = TypeId::None;  // Of a constant parameter.
   Range<ProtocolId> protocols = {};
   SyntaxId fallback = SyntaxId::None;  // The default argument.

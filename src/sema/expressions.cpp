@@ -26,7 +26,6 @@ NodeId Checker::expression(SyntaxId at) {
     case SyntaxKind::Cast: return castExpression(at);
     case SyntaxKind::SizeOf: return sizeOf(at);
     case SyntaxKind::String: return deferUnsupported(at, "strings, or debug output such as printf");
-
     case SyntaxKind::Error: return errorNode_;
     default: return reportNotAValue(at);
   }
@@ -113,7 +112,7 @@ NodeId Checker::entityValue(const Found& found, SyntaxId at) {
       if (context_.body.function == FunctionId::None) return reportNotConstant(at);
       Local& local = locals_[found.id];
       local.flags |= LocalFlag::Named;
-      return make(NodeKind::Local, local.type, at, {}, found.id);
+      return make(NodeKind::Local, deduced(local.type, at), at, {}, found.id);
     }
     case EntityKind::Constant: return copyAt(NodeId(found.id), at);
     case EntityKind::Global: return globalValue(GlobalId(found.id), found.owner, at);
@@ -149,7 +148,14 @@ NodeId Checker::globalValue(GlobalId id, TypeId owner, SyntaxId at) {
                                               : copyAt(copyNode(global.initializer, memberBindings(owner)), at);
   }
   if (global.state == State::Resolving && global.type == TypeId::Error) reportCycle(at);
-  return makeGlobal(id, at);
+  return deduced(global.type, at) == TypeId::Error ? errorNode_ : makeGlobal(id, at);
+}
+
+// An `auto` variable has no type within its own initializer.
+TypeId Checker::deduced(TypeId type, SyntaxId name) {
+  if (type != TypeId::None) return type;
+  reportCycle(name);
+  return TypeId::Error;
 }
 
 NodeId Checker::thisObject(SyntaxId at) {

@@ -91,7 +91,6 @@ void Checker::layOutFields(TypeId structure, std::vector<Field>& fields, SyntaxI
     if (std::max(total.scalars, total.parts) > limits_.typeScalars.most) exceed(at, limits_.typeScalars);
     traits |= type.traits & kHeldTraits;
     if (field.bits != 0) traits |= Trait::HoldsBitField;
-
     depth = std::max<uint32_t>(depth, type.depth);
   }
   total.bytes = roundUp(total.bytes, total.alignment);

@@ -50,7 +50,7 @@ void Checker::resolveGlobal(GlobalId id) {
   } else if (const VariableSyntax parts = syntax_.variable(global.syntax); parts.qualifier != SyntaxId::None) {
     defineStaticMember(global.syntax);
   } else {
-    const WrittenType written = resolveDeclaredType(global.syntax, parts.type);
+    const WrittenType written = resolveVariableType(global.syntax);
     forbidModifiers(global.syntax, Modifier::Out, "a global variable");
     global.type = written.type;
     global.modifiers = written.modifiers;

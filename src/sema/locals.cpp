@@ -14,7 +14,7 @@ LocalId Checker::addLocal(NameId name, TypeId type, Modifiers modifiers) {
 // Gives None if there is nothing to run.
 NodeId Checker::declareLocal(SyntaxId declaration) {
   const VariableSyntax parts = syntax_.variable(declaration);
-  const WrittenType written = resolveDeclaredType(declaration, parts.type);
+  const WrittenType written = resolveVariableType(declaration);
   forbidModifiers(declaration, Modifier::Out, "a local variable");
   if (written.modifiers.has({Modifier::Static, Modifier::GroupShared})) return declareStaticLocal(declaration, written);
 

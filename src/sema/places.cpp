@@ -5,14 +5,16 @@
 
 namespace shlc::sema {
 
-// The place that this one is part of, or None if it is a variable or is reached through a reference.
+// The place that this one is part of or assigns to; None if it is a variable or is reached through a reference.
 NodeId Checker::wholeOf(NodeId place) const {
   switch (node(place).kind) {
     case NodeKind::Element:
       return types_[typeOf(program_.child(place, 0))].isReference() ? NodeId::None : program_.child(place, 0);
     case NodeKind::Field:
     case NodeKind::Swizzle:
-    case NodeKind::Accessor: return program_.child(place, 0);
+    case NodeKind::Accessor:
+    case NodeKind::Assign: return program_.child(place, 0);
+    case NodeKind::Update: return node(place).flags.has(NodeFlag::Postfix) ? NodeId::None : program_.child(place, 0);
     default: return NodeId::None;
   }
 }
@@ -74,6 +76,8 @@ const char* Checker::obstacle(NodeId place, Access access) const {
       if (program_.fieldsOf(typeOf(wholeOf(part)))[each.payload].bits != 0) return "it is a bit-field";
     } else if (needsAddress && (each.kind == NodeKind::Accessor || each.kind == NodeKind::Texel)) {
       return each.kind == NodeKind::Texel ? "it is a texel" : "it comes from a getter";
+    } else if (needsAddress && (each.kind == NodeKind::Assign || each.kind == NodeKind::Update)) {
+      return "it is the result of an assignment";
     }
   }
 

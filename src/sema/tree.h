@@ -49,7 +49,7 @@ enum class NodeKind : uint8_t {
   NotNull,       // pointer
   Call,          // object (for a method), arguments... # FunctionId
   OutArgument,   // place; it has the parameter's type
-  Assign,        // place, value
+  Assign,        // place, value. This and the next are places too, unless Postfix.
   Update,        // place, operand?, new value (in terms of the next two)
   OldValue,
   Operand,

@@ -106,6 +106,16 @@ WrittenType Checker::resolveDeclaredType(SyntaxId declaration, SyntaxId type) {
   return written;
 }
 
+// The type is None for `auto`, which initializer() then fills in.
+WrittenType Checker::resolveVariableType(SyntaxId variable) {
+  const VariableSyntax parts = syntax_.variable(variable);
+  const Modifiers modifiers = syntax_[variable].modifiers;
+  const bool isDeduced = syntax_.token(parts.type).word == Word::Auto && syntax_[parts.type].kind == SyntaxKind::Name &&
+                         syntax_[parts.initializer].kind != SyntaxKind::Braces && parts.initializer != SyntaxId::None &&
+                         (modifiers.has(Modifier::Static) || context_.body.function != FunctionId::None) && !modifiers.has(Modifier::GroupShared);
+  return isDeduced ? WrittenType{TypeId::None, modifiers} : resolveDeclaredType(variable, parts.type);
+}
+
 WrittenType Checker::resolveNamedType(SyntaxId name, const Found& found,
                                       std::optional<std::span<const SyntaxId>> arguments) {
   const auto given = arguments.value_or(std::span<const SyntaxId>());
@@ -160,6 +170,9 @@ bool Checker::isBuiltInType(NameId name) {
 }
 
 WrittenType Checker::resolveBuiltInType(SyntaxId name, std::span<const SyntaxId> arguments) {
+  if (syntax_.token(name).word == Word::Auto) {
+    return {typeError(name, {"misplaced-auto", "'auto' is only for a local or static variable that one value initializes"})};
+  }
   if (!isBuiltInType(syntax_.name(name))) return {typeOf(reportUndeclared(name, "type"))};
   const std::string_view text = syntax_.text(name);
   if (const ResourceInfo* resource = findResource(text)) {

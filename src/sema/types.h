@@ -85,7 +85,6 @@ enum class Trait : uint8_t {
   HoldsPointer,  // Or an array reference.
   HoldsResource,
   HoldsBitField,
-
 };
 
 inline constexpr Flags<Trait> kHeldTraits{Trait::HoldsPointer, Trait::HoldsResource, Trait::HoldsBitField};

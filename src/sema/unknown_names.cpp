@@ -2,6 +2,19 @@
 #include "sema/checker.h"
 
 namespace shlc::sema {
+namespace {
+
+struct GlslName {
+  InlineText<11> name;
+  InlineText<11> hlsl;
+};
+constexpr GlslName kGlslNames[] = {
+    {"dFdx", "ddx"}, {"dFdy", "ddy"}, {"fract", "frac"}, {"inversesqrt", "rsqrt"}, {"ivec2", "int2"}, {"ivec3", "int3"},
+    {"ivec4", "int4"}, {"mat2", "float2x2"}, {"mat3", "float3x3"}, {"mat4", "float4x4"}, {"mix", "lerp"}, {"uvec2", "uint2"},
+    {"uvec3", "uint3"}, {"uvec4", "uint4"}, {"vec2", "float2"}, {"vec3", "float3"}, {"vec4", "float4"},
+};
+
+}  // namespace
 
 // Only the first few mistakes get this, since it looks at every name in the program.
 template <class Predicate>
@@ -24,6 +37,10 @@ NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
   const ScopeId scope = isQualified ? resolveQualifier(syntax_.child(name, 0), structure) : ScopeId::None;
   const auto finds = [&](Key key) { return bool(isQualified ? findIn(scope, key) : lookUp(key, name)); };
   const std::string_view text = syntax_.text(name);
+  const GlslName* glsl = StaticIndex<kGlslNames>::find(text);
+  if (glsl != nullptr && !isQualified) {
+    return error(name, {"undeclared", "undeclared {} '{}'; HLSL calls it '{}'"}, what, text, glsl->hlsl.view());
+  }
   Suggester suggester(text);
   considerNames(suggester, [&](NameId each) {
     return finds(Key::value(each)) || finds(Key::type(each)) || finds(Key::function(FunctionForm::Named, each));
