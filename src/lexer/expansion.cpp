@@ -84,7 +84,7 @@ bool Preprocessing::expand(Token& name, MacroId id) {
 }
 
 bool Preprocessing::readArguments(const Token& name, const Macro& macro, Token& close) {
-  std::vector<Token>& scratch = memory_.scratch;
+  PlainVector<Token>& scratch = memory_.scratch;
   auto first = uint32_t(scratch.size());
   uint32_t count = 0;
   bool namesMacro = false;
@@ -100,7 +100,7 @@ bool Preprocessing::readArguments(const Token& name, const Macro& macro, Token& 
     const bool separates = token.kind == TokenKind::Comma && !(macro.variadic && count + 1 == macro.parameterCount);
     if (depth == 0 && (separates || token.kind == TokenKind::RightParen)) {
       const Range<Token> written{first, uint32_t(scratch.size()) - first};
-      memory_.arguments.push_back({written, namesMacro ? std::nullopt : std::optional(written)});
+      memory_.arguments.push({written, namesMacro ? std::nullopt : std::optional(written)});
       close = token;
       if (!separates) return true;
       first += written.count;
@@ -115,16 +115,16 @@ bool Preprocessing::readArguments(const Token& name, const Macro& macro, Token& 
       // It may no longer be active by the time that the argument is expanded.
       if (memory_.macros[inner].active) token.flags |= TokenFlag::Unexpandable;
     }
-    scratch.push_back(token);
+    scratch.push(token);
   }
 }
 
 bool Preprocessing::checkArgumentCount(const Token& name, const Macro& macro, size_t firstArgument) {
-  std::vector<MacroArgument>& arguments = memory_.arguments;
+  PlainVector<MacroArgument>& arguments = memory_.arguments;
   size_t count = arguments.size() - firstArgument;
   if (macro.parameterCount == 0 && count == 1 && arguments.back().written.empty()) count = 0;
   if (macro.variadic && count + 1 == macro.parameterCount) {
-    arguments.push_back({{}, Range<Token>()});
+    arguments.push({{}, Range<Token>()});
     return true;
   }
   if (count == macro.parameterCount) return true;
@@ -154,19 +154,19 @@ void Preprocessing::expandArguments(const Invocation& call) {
 }
 
 Range<Token> Preprocessing::expandArgument(Range<Token> written) {
-  std::vector<Token>& scratch = memory_.scratch;
+  PlainVector<Token>& scratch = memory_.scratch;
   if (++depth_ > limits_.macroDepth.most) diagnostics_.exceed(range(scratch[written.first]), limits_.macroDepth);
   unread(Token{});
   for (uint32_t i = written.count; i-- > 0;) unread(scratch[written.first + i]);
   const auto first = uint32_t(scratch.size());
-  for (Token token = next(); token.kind != TokenKind::End; token = next()) scratch.push_back(token);
+  for (Token token = next(); token.kind != TokenKind::End; token = next()) scratch.push(token);
   --depth_;
   return {first, uint32_t(scratch.size()) - first};
 }
 
 // Appends `body` to the scratch stack with its parameters replaced and its operators applied.
 void Preprocessing::substitute(const Invocation& call, std::span<const Token> body) {
-  std::vector<Token>& scratch = memory_.scratch;
+  PlainVector<Token>& scratch = memory_.scratch;
   for (size_t i = 0; i < body.size();) {
     const size_t first = scratch.size();
     if (body[i].kind != TokenKind::HashHash) {
@@ -190,7 +190,7 @@ void Preprocessing::substitute(const Invocation& call, std::span<const Token> bo
 
 // Appends at least one token, if only a Nothing, for the item of `body` at `i`. Gives the index after it.
 size_t Preprocessing::appendItem(const Invocation& call, std::span<const Token> body, size_t i) {
-  std::vector<Token>& scratch = memory_.scratch;
+  PlainVector<Token>& scratch = memory_.scratch;
   const size_t first = scratch.size();
   Token token = body[i];
   token.expansion = call.expansion;
@@ -199,7 +199,7 @@ size_t Preprocessing::appendItem(const Invocation& call, std::span<const Token> 
     const MacroArgument& argument = memory_.arguments[call.firstArgument + indexOf(token.text)];
     const Range<Token> tokens = isOperand(body, i) ? argument.written : *argument.expanded;
     if (!tokens.empty()) spend(tokens.count, scratch[tokens.first]);
-    for (uint32_t k = 0; k < tokens.count; ++k) scratch.push_back(scratch[tokens.first + k]);
+    for (uint32_t k = 0; k < tokens.count; ++k) scratch.push(scratch[tokens.first + k]);
   } else if (token.word == Word::VaOpt) {
     const std::span<const Token> contents = *optionalContents(body.subspan(i));
     if (!memory_.arguments.back().expanded->empty()) substitute(call, contents);
@@ -208,10 +208,10 @@ size_t Preprocessing::appendItem(const Invocation& call, std::span<const Token> 
     after = appendItem(call, body, after);
     stringize(first, token);
   } else {
-    scratch.push_back(token);
+    scratch.push(token);
   }
   if (scratch.size() == first) {
-    scratch.push_back({TokenKind::Nothing, Word::None, {}, NameId::None, token.loc, token.expansion});
+    scratch.push({TokenKind::Nothing, Word::None, {}, NameId::None, token.loc, token.expansion});
   }
   takeSpacing(scratch[first], token);
   return after;
@@ -219,7 +219,7 @@ size_t Preprocessing::appendItem(const Invocation& call, std::span<const Token> 
 
 // Replaces the top of the scratch stack, from `first`, with its spelling as a string.
 void Preprocessing::stringize(size_t first, const Token& hash) {
-  std::vector<Token>& scratch = memory_.scratch;
+  PlainVector<Token>& scratch = memory_.scratch;
   std::string& text = memory_.text;
   text = '"';
   for (const Token& token : std::span(scratch).subspan(first)) {
@@ -233,13 +233,13 @@ void Preprocessing::stringize(size_t first, const Token& hash) {
       text += written;
     }
   }
-  scratch.resize(first);
-  scratch.push_back({TokenKind::String, Word::None, {}, names_.intern(text += '"'), hash.loc, hash.expansion});
+  scratch.truncate(first);
+  scratch.push({TokenKind::String, Word::None, {}, names_.intern(text += '"'), hash.loc, hash.expansion});
 }
 
 // Joins the token at `right` on the scratch stack to the one before it.
 void Preprocessing::paste(size_t right, const Token& op) {
-  std::vector<Token>& scratch = memory_.scratch;
+  PlainVector<Token>& scratch = memory_.scratch;
   Token& left = scratch[right - 1];
   if (left.kind == TokenKind::Nothing) {
     takeSpacing(scratch[right], left);
@@ -262,7 +262,8 @@ void Preprocessing::paste(size_t right, const Token& op) {
     takeSpacing(joined, left);
     left = joined;
   }
-  scratch.erase(scratch.begin() + std::ptrdiff_t(right));
+  std::shift_left(scratch.begin() + right, scratch.end(), 1);
+  scratch.pop();
 }
 
 }  // namespace shlc

@@ -72,8 +72,8 @@ struct PreprocessorMemory {
   Pool<Token> bodies;
   Arena<NameId, MacroId> macroByName;  // The last is always None, and stands for all later names too.
   std::vector<Token> pending;
-  std::vector<Token> scratch;  // A stack of arguments and replacements under construction.
-  std::vector<MacroArgument> arguments;
+  PlainVector<Token> scratch;  // A stack of arguments and replacements under construction.
+  PlainVector<MacroArgument> arguments;
   std::vector<NameId> parameters;  // Of the macro being defined.
   std::vector<Conditional> conditionals;
   std::vector<OpenFile> files;

@@ -19,7 +19,8 @@ bool canBeEntry(const sema::Program& program, const sema::Function& function) {
 
 void reportNoEntry(const Context& context, std::string_view name) {
   Suggester suggester(name);
-  for (const sema::Function& function : context.program.functions) {
+  for (uint32_t id = 1; id < context.program.functions.size(); ++id) {
+    const sema::Function& function = context.program.functions[sema::FunctionId(id)];
     if (canBeEntry(context.program, function)) suggester.consider(context.text(function.key.name()));
   }
   context.error(SyntaxId::None, {"no-entry-point", "there is no entry point '{}'{}"}, name, suggester.hint());

@@ -90,11 +90,11 @@ void Parser::parseStructGenerics(const Token* name, StructSyntax& parts) {
     return;
   }
   const Token* first = take();
-  std::vector<SyntaxId> parameters;
+  SmallVector<SyntaxId> parameters;
   Items arguments(scratch_);
   do {
     if (startsGenericParameter()) {
-      parameters.push_back(parseGenericParameter(false));
+      parameters.push(parseGenericParameter(false));
       arguments.push(add(SyntaxKind::Name, &tree_.token(parameters.back())));
     } else {
       arguments.push(parseGenericArgument());

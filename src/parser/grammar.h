@@ -9,7 +9,6 @@
 #include <initializer_list>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include "parser/lookahead.h"
 #include "parser/syntax.h"
@@ -223,7 +222,7 @@ class Parser {
   const Token* lastMistake_ = nullptr;
   uint32_t depth_ = 0;
   uint32_t mostDepth_;
-  std::vector<SyntaxId> scratch_;
+  PlainVector<SyntaxId> scratch_;
   Lookahead lookahead_;
 };
 

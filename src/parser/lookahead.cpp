@@ -40,7 +40,6 @@ Lookahead::Lookahead(SyntaxTree& tree, const Token* first, const Token* end, Dia
       end_(end),
       stepsLeft_(size_t(end - first) * kStepsPerToken + kSpareSteps) {
   tree.nameUses.resize(tree.names.size());
-  shadowed_.reserve(64);
 }
 
 void Lookahead::step(const Token* token) {

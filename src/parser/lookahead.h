@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "lexer/token.h"
 #include "parser/syntax.h"
@@ -23,7 +22,7 @@ class Lookahead {
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;
     ~Scope() {
-      for (auto& shadowed = owner_.shadowed_; shadowed.size() > size_; shadowed.pop_back()) {
+      for (auto& shadowed = owner_.shadowed_; shadowed.size() > size_; shadowed.pop()) {
         Flags<NameUse>& uses = owner_.tree_.nameUses[shadowed.back().name];
         uses = uses.without(shadowed.back().changed) | (shadowed.back().uses & shadowed.back().changed);
       }
@@ -37,7 +36,7 @@ class Lookahead {
   // `use` is Type or Variable.
   void declareScoped(const Token& name, NameUse use) {
     Flags<NameUse>& uses = tree_.nameUses[name.text];
-    shadowed_.push_back({name.text, uses, {use, NameUse::Variable}});
+    shadowed_.push({name.text, uses, {use, NameUse::Variable}});
     uses = uses.without(NameUse::Variable) | use;
   }
   void declare(const Token& name, Flags<NameUse> uses) { tree_.nameUses[name.text] |= uses; }
@@ -87,7 +86,7 @@ class Lookahead {
   Diagnostics& diagnostics_;
   const Token* first_;
   const Token* end_;
-  std::vector<Shadowed> shadowed_;
+  SmallVector<Shadowed, 64> shadowed_;
   size_t stepsLeft_;
   bool foundLaterDeclarations_ = false;
 };

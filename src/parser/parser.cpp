@@ -20,7 +20,6 @@ Parser::Parser(SyntaxTree& tree, TokenId first, Diagnostics& diagnostics)
       end_(base_ + tree.tokens.size() - 1),
       mostDepth_(std::min<uint32_t>(diagnostics.limits().nesting.most, std::numeric_limits<uint16_t>::max())),
       lookahead_(tree, at_, end_, diagnostics) {
-  scratch_.reserve(128);
   // Growing would copy them, and touch twice the memory.
   tree.nodes.reserveMore(size_t(end_ - at_) * 3 / 4);
   tree.lists.reserveMore(size_t(end_ - at_));

@@ -96,10 +96,10 @@ SyntaxId Parser::parseProtocol() {
   parseDeclarations(signatures, Place::Protocol);
   expectClosingBrace(leftBrace);
 
-  std::vector<SyntaxId> functions;
+  SmallVector<SyntaxId> functions;
   for (const SyntaxId member : signatures.items()) {
     if (tree_[member].kind == SyntaxKind::Function && tree_.function(member).body == kNone) {
-      functions.push_back(member);
+      functions.push(member);
     } else if (tree_[member].kind != SyntaxKind::Error) {
       diagnostics_.error(tree_.range(member), {"protocol-member", "a protocol holds only function signatures"});
     }

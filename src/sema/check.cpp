@@ -21,15 +21,10 @@ Checker::Checker(Program& program, const LanguageOptions& options, Diagnostics& 
   program.nameFacts.resize(std::max<size_t>(syntax_.names.size(), size_t(TokenKind::CaretEqual) + 1));
   program.nodes.reserveMore(syntax_.nodes.size());
   program.nodeLists.reserveMore(syntax_.nodes.size());
-  constexpr size_t kUsualCount = 32;
-  bindings_.reserve(kUsualCount);
-  locals_.reserve(kUsualCount);
-  uses_.reserve(kUsualCount);
-  statements_.reserve(kUsualCount);
 }
 
 void Checker::checkModule(SyntaxId declarations) {
-  std::vector<Entity> declared;
+  Entities declared;
   declared.reserve(syntax_.children(declarations).size());
   declareAll(declarations, ScopeId::File, declared);
   for (const Entity entity : declared) {
@@ -45,11 +40,11 @@ void Checker::checkModule(SyntaxId declarations) {
   }
 }
 
-void Checker::declareAll(SyntaxId list, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declareAll(SyntaxId list, ScopeId scope, Entities& declared) {
   for (const SyntaxId declaration : syntax_.children(list)) declare(declaration, scope, declared);
 }
 
-void Checker::declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declare(SyntaxId declaration, ScopeId scope, Entities& declared) {
   spendOn<Declaration>(declaration, 2);
   switch (syntax_[declaration].kind) {
     case SyntaxKind::Variable: return declareGlobal(declaration, scope, GlobalId::None, declared);
@@ -66,16 +61,16 @@ void Checker::declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& 
       // Headers repeat typedefs, and C names a struct again with one: defining it compares the two.
       const Key key = Key::type(syntax_.name(declaration));
       if (!findOwn(scope, key)) introduce(scope, key, EntityKind::Typedef, id, declaration);
-      return declared.push_back({EntityKind::Typedef, id});
+      return declared.push({EntityKind::Typedef, id});
     }
     case SyntaxKind::Protocol: {
       const NameId name = syntax_.name(declaration);
       const uint32_t id = indexOf(program_.protocols.add({{declaration, scope}, name}));
       introduce(scope, Key::type(name), EntityKind::Protocol, id, declaration);
-      return declared.push_back({EntityKind::Protocol, id});
+      return declared.push({EntityKind::Protocol, id});
     }
     case SyntaxKind::StaticAssert:
-      return declared.push_back({EntityKind::Assertion, indexOf(program_.assertions.add({declaration, scope}))});
+      return declared.push({EntityKind::Assertion, indexOf(program_.assertions.add({declaration, scope}))});
     default: return;
   }
 }
@@ -97,7 +92,7 @@ void Checker::define(Entity entity) {
   }
 }
 
-void Checker::declareNamespace(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declareNamespace(SyntaxId declaration, ScopeId scope, Entities& declared) {
   if (syntax_[declaration].modifiers.has(Modifier::Unnamed)) return declareAll(declaration, scope, declared);
   const Key key = Key::type(syntax_.name(declaration));
   const Entity earlier = findOwn(scope, key);

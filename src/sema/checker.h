@@ -19,6 +19,7 @@
 namespace shlc::sema {
 
 using NodeList = SmallVector<NodeId>;
+using Entities = SmallVector<Entity, 16>;
 using Scalars = SmallVector<uint64_t, 4>;
 
 // A declaration as lookup found it.
@@ -225,7 +226,7 @@ class Checker {
     context_.refused = false;
     const bool passed = check() && !context_.refused;
     context_ = saved;
-    uses_.resize(usesBefore);
+    uses_.truncate(usesBefore);
     return passed;
   }
 
@@ -241,7 +242,7 @@ class Checker {
 
   // Names, types and declarations.
   NameFacts& facts(NameId name) { return program_.nameFacts[name]; }
-  bool isDeclared(Key key) { return (facts(key.name()).categories >> key.category() & 1) != 0; }
+  bool isDeclared(Key key) const { return (program_.nameFacts[key.name()].categories >> key.category() & 1) != 0; }
   bool complete(TypeId type, SyntaxId at) { return types_[type].traits.has(Trait::Complete) || completeAnew(type, at); }
   const GenericParameter& genericParameter(TypeId parameter) const {
     return program_.genericParameters[GenericParameterId(types_[parameter].id)];
@@ -280,10 +281,10 @@ class Checker {
   Range<Use> takeUses();
 
   // check.cpp
-  void declareAll(SyntaxId list, ScopeId scope, std::vector<Entity>& declared);
-  void declare(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void declareAll(SyntaxId list, ScopeId scope, Entities& declared);
+  void declare(SyntaxId declaration, ScopeId scope, Entities& declared);
   void define(Entity entity);
-  void declareNamespace(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void declareNamespace(SyntaxId declaration, ScopeId scope, Entities& declared);
   ScopeId importName(SyntaxId qualified, ScopeId scope);
   void declareUsing(SyntaxId declaration, ScopeId scope);
   void checkStaticAssert(SyntaxId declaration);
@@ -336,7 +337,7 @@ class Checker {
   void reportCycle(SyntaxId declaration);
 
   // records.cpp
-  void declareStruct(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void declareStruct(SyntaxId declaration, ScopeId scope, Entities& declared);
   void resolveStruct(StructId id);
   void resolveSpecialization(Struct& declaration, const Struct& primary);
   void defineStruct(StructId id);
@@ -374,7 +375,7 @@ class Checker {
   void noteTypedefs(SyntaxId written, ScopeId scope);
 
   // enums.cpp
-  void declareEnum(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void declareEnum(SyntaxId declaration, ScopeId scope, Entities& declared);
   TypeId resolveEnum(EnumId id);
   bool isScopedEnum(TypeId type) const;
 
@@ -388,9 +389,9 @@ class Checker {
   Hint resolveHint(SyntaxId attributes);
 
   // globals.cpp
-  void declareGlobal(SyntaxId declaration, ScopeId scope, GlobalId buffer, std::vector<Entity>& declared);
+  void declareGlobal(SyntaxId declaration, ScopeId scope, GlobalId buffer, Entities& declared);
   GlobalId makeBuffer(SyntaxId at, NameId name, Resource kind);
-  void declareBuffer(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void declareBuffer(SyntaxId declaration, ScopeId scope, Entities& declared);
   void resolveGlobal(GlobalId id);
   void classifyGlobal(GlobalId id, SyntaxId initializer);
   TypeId withHostLength(TypeId type);
@@ -408,7 +409,7 @@ class Checker {
   // functions.cpp
   FunctionId addFunction(SyntaxId declaration, ScopeId scope);
   bool isSpecialization(SyntaxId function) const;
-  void declareFunction(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared);
+  void declareFunction(SyntaxId declaration, ScopeId scope, Entities& declared);
   void addOverload(FunctionId id);
   void resolveOverloads(FunctionId latest);
   void resolveSignature(FunctionId id);
@@ -591,7 +592,7 @@ class Checker {
   NodeId assemble(TypeId type, std::span<const NodeId> items, SyntaxId at);
   NodeId reportScalarCount(TypeId type, uint64_t wanted, uint64_t given, SyntaxId at);
   bool leavesMatch(TypeId type, std::span<const NodeId> items, SyntaxId at);
-  void collectLeaves(TypeId id, std::vector<TypeId>& leaves);
+  void collectLeaves(TypeId id, TypeList& leaves);
 
   // members.cpp
   NodeId memberObject(SyntaxId at);
@@ -667,17 +668,17 @@ class Checker {
   size_t steps_ = 0;
   uint32_t suggestions_ = 0;
   NodeId errorNode_;
-  std::vector<Binding> bindings_;
-  std::vector<Leaked> leaked_;  // Of the `for` loops that have ended in the open blocks.
+  SmallVector<Binding, 32> bindings_;
+  SmallVector<Leaked> leaked_;  // Of the `for` loops that have ended in the open blocks.
   uint32_t blockStart_ = 0;     // The first binding of the innermost block.
-  std::vector<Local> locals_;
-  std::vector<Use> uses_;
-  std::vector<NodeId> statements_;
+  SmallVector<Local, 32> locals_;
+  SmallVector<Use, 32> uses_;
+  PlainVector<NodeId> statements_;
   std::vector<Need> wanted_;
   uint32_t instantiating_ = kUnset;  // In wanted_.
-  std::vector<Need> completing_;
+  SmallVector<Need> completing_;
   uint32_t instanceCount_ = 0;
-  std::vector<PendingCheck> pendingChecks_;
+  SmallVector<PendingCheck> pendingChecks_;
   FlatMap<FunctionId> conformance_;       // By type and protocol: the first requirement that is not met.
   FlatMap<bool> indirectWriters_;         // The functions that call one that may write.
   FlatMap<Range<FunctionId>> bySubject_;  // By latest overload and the struct that they take first.

@@ -27,12 +27,12 @@ bool Checker::completeAnew(TypeId id, SyntaxId at) {
 }
 
 bool Checker::completeStruct(TypeId structure, SyntaxId at) {
-  completing_.push_back({FunctionId::None, structure, at, kUnset});
+  completing_.push({FunctionId::None, structure, at, kUnset});
   Record& record = open(structure);
   const bool isRecursive = record.state == State::Resolving;
   const bool isDefined = record.declaration != StructId::None || record.isOpaque;
   if (isDefined && record.state == State::Declared) resolveFields(structure, record, at);
-  completing_.pop_back();
+  completing_.pop();
 
   if (isRecursive) {
     error(at, {"recursive-struct", "'{}' contains itself; a pointer to it may be held instead"}, structure);
@@ -105,7 +105,7 @@ TypeId Checker::objectType(TypeId type, SyntaxId at) {
 
 // The check waits, as the type may be the very struct that is being completed.
 void Checker::forbidReferences(TypeId type, SyntaxId at, const char* holder) {
-  if (!isNumeric(type)) pendingChecks_.push_back({type, at, context_.scope, holder});
+  if (!isNumeric(type)) pendingChecks_.push({type, at, context_.scope, holder});
 }
 
 void Checker::runPendingChecks() {

@@ -106,8 +106,8 @@ bool Checker::evaluateIntrinsic(NodeId call, Scalars& result) {
 }
 
 bool Checker::evaluateAssembly(NodeId value, Scalars& result) {
-  std::vector<TypeId> wanted;
-  std::vector<TypeId> given;
+  TypeList wanted;
+  TypeList given;
   Scalars scalars;
   collectLeaves(typeOf(value), wanted);
   for (const NodeId item : NodeList(program_.children(value))) {

@@ -146,8 +146,8 @@ NodeId Checker::reportScalarCount(TypeId type, uint64_t wanted, uint64_t given, 
 
 // Numbers convert to one another; any other leaf must meet its own type.
 bool Checker::leavesMatch(TypeId type, std::span<const NodeId> items, SyntaxId at) {
-  std::vector<TypeId> wanted;
-  std::vector<TypeId> given;
+  TypeList wanted;
+  TypeList given;
   collectLeaves(type, wanted);
   for (const NodeId item : items) collectLeaves(typeOf(item), given);
   if (std::ranges::count(wanted, TypeId::Error) + std::ranges::count(given, TypeId::Error) > 0) return false;
@@ -162,19 +162,19 @@ bool Checker::leavesMatch(TypeId type, std::span<const NodeId> items, SyntaxId a
 }
 
 // A part whose size depends on a generic parameter is a leaf.
-void Checker::collectLeaves(TypeId id, std::vector<TypeId>& leaves) {
+void Checker::collectLeaves(TypeId id, TypeList& leaves) {
   const Type type = types_[id];
   spend(SyntaxId::None, type.kind == TypeKind::Numeric ? type.extent.scalars : 1);
   if (type.kind == TypeKind::Numeric) {
-    leaves.insert(leaves.end(), type.extent.scalars, scalarType(numericOf(id).scalar));
+    leaves.resize(leaves.size() + type.extent.scalars, scalarType(numericOf(id).scalar));
   } else if (type.kind == TypeKind::Array && types_.length(id) != 0) {
     for (uint32_t i = 0; i < types_.length(id); ++i) collectLeaves(type.first, leaves);
   } else if (type.kind == TypeKind::Struct && !program_.recordOf(id).isOpaque) {
     for (const Field& each : program_.fieldsOf(id)) collectLeaves(each.type, leaves);
   } else if (const uint32_t size = knownVectorSize(id); size != 0) {
-    leaves.insert(leaves.end(), size, type.first);
+    leaves.resize(leaves.size() + size, type.first);
   } else {
-    leaves.push_back(id);
+    leaves.push(id);
   }
 }
 

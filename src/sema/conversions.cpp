@@ -122,11 +122,11 @@ bool Checker::haveSameLayout(TypeId a, TypeId b) {
   if (!isPlainAggregate(a) || !isPlainAggregate(b) || types_[a].extent.scalars != types_[b].extent.scalars) {
     return false;
   }
-  std::vector<TypeId> first;
-  std::vector<TypeId> second;
+  TypeList first;
+  TypeList second;
   collectLeaves(a, first);
   collectLeaves(b, second);
-  return first == second;
+  return std::ranges::equal(first, second);
 }
 
 NodeId Checker::convertAnew(NodeId value, TypeId to) {

@@ -6,7 +6,7 @@
 
 namespace shlc::sema {
 
-void Checker::declareEnum(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declareEnum(SyntaxId declaration, ScopeId scope, Entities& declared) {
   const ScopeId members = makeScope(scope);
   const uint32_t id = indexOf(program_.enums.add({{declaration, scope}, TypeId::Error, members}));
   const Modifiers modifiers = syntax_[declaration].modifiers;
@@ -21,7 +21,7 @@ void Checker::declareEnum(SyntaxId declaration, ScopeId scope, std::vector<Entit
       introduce(scope, key, EntityKind::Enumerator, id, each);
     }
   }
-  declared.push_back({EntityKind::Enum, id});
+  declared.push({EntityKind::Enum, id});
 }
 
 TypeId Checker::resolveEnum(EnumId id) {

@@ -29,9 +29,9 @@ bool Checker::isSpecialization(SyntaxId function) const {
          syntax_.children(syntax_.function(function).generics).empty();
 }
 
-void Checker::declareFunction(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declareFunction(SyntaxId declaration, ScopeId scope, Entities& declared) {
   const FunctionId id = addFunction(declaration, scope);
-  declared.push_back({EntityKind::Function, indexOf(id)});
+  declared.push({EntityKind::Function, indexOf(id)});
   if (syntax_.function(declaration).qualifier == SyntaxId::None && !isSpecialization(declaration)) addOverload(id);
 }
 

@@ -152,7 +152,7 @@ TypeId Checker::completeArguments(const Declaration& declaration, SyntaxId at, s
     if ((bindings.arguments[i] = checkArgument(parameter, given, where)) == TypeId::Error) return TypeId::Error;
     if (genericParameter(parameter).protocols.empty()) continue;
     if (!completing_.empty() && !context_.quiet) {
-      pendingChecks_.push_back({.type = given, .at = where, .parameter = parameter});
+      pendingChecks_.push({.type = given, .at = where, .parameter = parameter});
     } else if (!checkConformance(given, parameter, where)) {
       return TypeId::Error;
     }

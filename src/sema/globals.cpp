@@ -3,7 +3,7 @@
 
 namespace shlc::sema {
 
-void Checker::declareGlobal(SyntaxId declaration, ScopeId scope, GlobalId buffer, std::vector<Entity>& declared) {
+void Checker::declareGlobal(SyntaxId declaration, ScopeId scope, GlobalId buffer, Entities& declared) {
   Global global{{declaration, scope}};
   global.name = syntax_.name(declaration);
   global.buffer = buffer;
@@ -11,7 +11,7 @@ void Checker::declareGlobal(SyntaxId declaration, ScopeId scope, GlobalId buffer
   if (syntax_.variable(declaration).qualifier == SyntaxId::None) {
     introduce(scope, Key::value(global.name), EntityKind::Global, id, declaration);
   }
-  declared.push_back({EntityKind::Global, id});
+  declared.push({EntityKind::Global, id});
 }
 
 GlobalId Checker::makeBuffer(SyntaxId at, NameId name, Resource kind) {
@@ -24,13 +24,13 @@ GlobalId Checker::makeBuffer(SyntaxId at, NameId name, Resource kind) {
   return program_.globals.add(buffer);
 }
 
-void Checker::declareBuffer(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declareBuffer(SyntaxId declaration, ScopeId scope, Entities& declared) {
   const Modifiers modifiers = syntax_[declaration].modifiers;
   const GlobalId buffer =
       makeBuffer(declaration, modifiers.has(Modifier::Unnamed) ? NameId::None : syntax_.name(declaration),
                  modifiers.has(Modifier::TextureBuffer) ? Resource::TextureBuffer : Resource::ConstantBuffer);
   program_.globals[buffer].scope = scope;
-  declared.push_back({EntityKind::Global, indexOf(buffer)});
+  declared.push({EntityKind::Global, indexOf(buffer)});
   for (const SyntaxId member : syntax_.children(syntax_.child(declaration, 1))) {
     if (syntax_[member].kind == SyntaxKind::Variable) {
       declareGlobal(member, scope, buffer, declared);

@@ -59,7 +59,7 @@ void Checker::copyBody(FunctionId id) {
   inheritUnsupported(syntax_.function(generic.syntax).body);
   for (Local local : program_.locals[generic.locals]) {
     local.type = substitute(local.type, bindings, generic.syntax);
-    locals_.push_back(local);
+    locals_.push(local);
   }
   if (instance.self != TypeId::None) objectType(instance.self, instance.syntax);
   for (uint32_t i = 0; i < instance.parameters.count; ++i) {

@@ -7,7 +7,7 @@ LocalId Checker::addLocal(NameId name, TypeId type, Modifiers modifiers) {
   Flags<LocalFlag> flags;
   if (modifiers.has(Modifier::Const)) flags |= LocalFlag::Const;
   if (modifiers.has(Modifier::Precise)) flags |= LocalFlag::Precise;
-  locals_.push_back({name, type, flags});
+  locals_.push({name, type, flags});
   return LocalId(locals_.size() - 1);
 }
 

@@ -56,7 +56,7 @@ NodeId Checker::makeCall(FunctionId function, SyntaxId at, std::span<const NodeI
 }
 
 NodeId Checker::makeGlobal(GlobalId global, SyntaxId at) {
-  uses_.push_back({FunctionId::None, global, at});
+  uses_.push({FunctionId::None, global, at});
   return make(NodeKind::Global, program_.globals[global].type, at, {}, global);
 }
 
@@ -81,7 +81,7 @@ RegionId Checker::closeRegion(uint32_t firstWrite, Hint hint) {
 
 void Checker::use(FunctionId function, SyntaxId at) {
   if (context_.quiet) return;
-  uses_.push_back({function, GlobalId::None, at});
+  uses_.push({function, GlobalId::None, at});
 
   Function& callee = program_.functions[function];
   const Scope& scope = program_.scopes[callee.scope];

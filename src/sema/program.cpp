@@ -11,7 +11,8 @@ void clearAll(Tables&... tables) {
 // Id zero is None, so each of these starts with a blank item.
 template <class... Arenas>
 void resetAll(Arenas&... arenas) {
-  (arenas.assign(1, {}), ...);
+  clearAll(arenas...);
+  (arenas.add({}), ...);
 }
 
 }  // namespace

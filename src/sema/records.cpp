@@ -3,7 +3,7 @@
 
 namespace shlc::sema {
 
-void Checker::declareStruct(SyntaxId declaration, ScopeId scope, std::vector<Entity>& declared) {
+void Checker::declareStruct(SyntaxId declaration, ScopeId scope, Entities& declared) {
   const StructId id = program_.structs.add({{declaration, scope}});
   Struct& structure = program_.structs[id];
   structure.primary = id;
@@ -22,7 +22,7 @@ void Checker::declareStruct(SyntaxId declaration, ScopeId scope, std::vector<Ent
     }
   }
   program_.members.set(pairKey(ScopeId::None, declaration), {EntityKind::Struct, indexOf(structure.primary)});
-  declared.push_back({EntityKind::Struct, indexOf(id)});
+  declared.push({EntityKind::Struct, indexOf(id)});
 }
 
 void Checker::resolveStruct(StructId id) {
@@ -230,7 +230,7 @@ void Checker::declareMembers(TypeId structure, Record& record) {
               declaration.syntax);
   }
 
-  std::vector<Entity> declared;
+  Entities declared;
   auto position = uint32_t(bases.size());
   for (const SyntaxId member : syntax_.children(parts.members)) {
     if (!isField(member)) {

@@ -14,7 +14,7 @@ Checker::Elsewhere::Elsewhere(Checker& checker, ScopeId scope, SyntaxId at)
 }
 
 Checker::Elsewhere::~Elsewhere() {
-  checker_.uses_.resize(checker_.context_.body.firstUse);
+  checker_.uses_.truncate(checker_.context_.body.firstUse);
   checker_.context_ = saved_;
 }
 
@@ -38,17 +38,17 @@ Checker::BlockScope::BlockScope(Checker& checker)
 }
 
 Checker::BlockScope::~BlockScope() {
-  for (auto& bindings = checker_.bindings_; bindings.size() > checker_.blockStart_; bindings.pop_back()) {
+  for (auto& bindings = checker_.bindings_; bindings.size() > checker_.blockStart_; bindings.pop()) {
     checker_.facts(bindings.back().name).binding = bindings.back().shadowed;
   }
   checker_.blockStart_ = outerStart_;
   checker_.context_.scope = scope_;
-  if (checker_.leaked_.size() > leakedBefore_) checker_.leaked_.resize(leakedBefore_);
+  checker_.leaked_.truncate(std::min(checker_.leaked_.size(), leakedBefore_));
 }
 
 void Checker::BlockScope::leak() {
   for (const Binding& each : std::span(checker_.bindings_).subspan(checker_.blockStart_)) {
-    checker_.leaked_.push_back({each.name, each.entity, false});
+    checker_.leaked_.push({each.name, each.entity, false});
   }
   leakedBefore_ = checker_.leaked_.size();
 }
@@ -94,12 +94,12 @@ void Checker::bindLocal(SyntaxId declaration, EntityKind kind, uint32_t id) {
   const NameId name = syntax_.name(declaration);
   uint32_t& innermost = facts(name).binding;
   if (innermost > blockStart_) reportRedefinition(declaration, bindings_[innermost - 1].entity.position);
-  bindings_.push_back({name, innermost, {kind, id, syntax_[declaration].token}});
+  bindings_.push({name, innermost, {kind, id, syntax_[declaration].token}});
   innermost = uint32_t(bindings_.size());
 }
 
 Entity Checker::findOwn(ScopeId scope, Key key) const {
-  const Entity* entity = program_.members.find(pairKey(scope, key.bits()));
+  const Entity* entity = isDeclared(key) ? program_.members.find(pairKey(scope, key.bits())) : nullptr;
   return entity ? *entity : Entity{};
 }
 

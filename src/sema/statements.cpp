@@ -55,7 +55,7 @@ void Checker::localDeclaration(SyntaxId at) {
   if (syntax_[at].kind == SyntaxKind::StaticAssert) return checkStaticAssert(at);
   context_.scope = makeScope(context_.scope);
   program_.scopes[context_.scope].inFunction = true;
-  std::vector<Entity> declared;
+  Entities declared;
   declare(at, context_.scope, declared);
   for (const Entity entity : declared) define(entity);
 }

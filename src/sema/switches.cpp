@@ -40,7 +40,7 @@ void Checker::switchBody(SyntaxId block, Cases& cases) {
       if (!cases.statements.empty()) closeSection(cases, each);
       cases.labels.push(caseLabel(each, cases));
       context_.body.reachable = context_.body.reachable || cases.reached;
-      leaked_.resize(cases.firstLeaked);
+      leaked_.truncate(cases.firstLeaked);
     } else if (syntax_[each].kind == SyntaxKind::Block && std::ranges::any_of(syntax_.children(each), isLabel)) {
       const BlockScope scope(*this);
       switchBody(each, cases);

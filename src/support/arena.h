@@ -1,11 +1,14 @@
 // Flat storage addressed by typed 32-bit ids. Clearing keeps the memory for the next compile.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
-#include <deque>
 #include <initializer_list>
 #include <span>
+#include <utility>
 #include <vector>
+
+#include "support/small_vector.h"
 
 namespace shlc {
 
@@ -15,18 +18,22 @@ constexpr uint32_t indexOf(Id id) {
 }
 
 // Items named by `Id`. A reference to an item lasts until the next add().
-template <class Id, class T, class Storage = std::vector<T>>
+template <class Id, class T>
 class Arena {
  public:
-  Id add(const T& item) {
-    items_.push_back(item);
-    return Id(items_.size() - 1);
+  Id add(T item) {
+    const Id id = nextId();
+    items_.push(item);
+    return id;
   }
   T& operator[](Id id) { return items_[indexOf(id)]; }
   const T& operator[](Id id) const { return items_[indexOf(id)]; }
   Id nextId() const { return Id(items_.size()); }
   uint32_t size() const { return uint32_t(items_.size()); }
-  void assign(size_t count, const T& item) { items_.assign(count, item); }
+  void assign(size_t count, const T& item) {
+    clear();
+    resize(count, item);
+  }
   void reserveMore(size_t count) { items_.reserve(items_.size() + count); }
   void resize(size_t count, const T& item = {}) { items_.resize(count, item); }
   void clear() { items_.clear(); }
@@ -36,12 +43,33 @@ class Arena {
   auto end() const { return items_.end(); }
 
  private:
-  Storage items_;
+  PlainVector<T> items_;
 };
 
 // For the few large records that stay in use while others are added: references to them last.
 template <class Id, class T>
-using StableArena = Arena<Id, T, std::deque<T>>;
+class StableArena {
+ public:
+  Id add(const T& item) {
+    if (size_ == chunks_.size() * kChunkItems) chunks_.emplace_back(kChunkItems);
+    const auto id = Id(size_++);
+    (*this)[id] = item;
+    return id;
+  }
+  T& operator[](Id id) { return const_cast<T&>(std::as_const(*this)[id]); }
+  const T& operator[](Id id) const {
+    assert(indexOf(id) < size_);
+    return chunks_[indexOf(id) / kChunkItems][indexOf(id) % kChunkItems];
+  }
+  Id nextId() const { return Id(size_); }
+  uint32_t size() const { return size_; }
+  void clear() { size_ = 0; }
+
+ private:
+  static constexpr uint32_t kChunkItems = 16;
+  std::vector<std::vector<T>> chunks_;
+  uint32_t size_ = 0;
+};
 
 // A run of items in a Pool<T>.
 template <class T>
@@ -57,7 +85,7 @@ class Pool {
  public:
   Range<T> add(std::span<const T> items) {
     const Range<T> range{size(), uint32_t(items.size())};
-    for (const T& item : items) items_.push_back(item);  // Lists are short: this beats a call to memmove.
+    for (const T& item : items) items_.push(item);  // Lists are short: this beats a call to memmove.
     return range;
   }
   Range<T> add(std::initializer_list<T> items) { return add(std::span(items.begin(), items.size())); }
@@ -69,7 +97,7 @@ class Pool {
   void clear() { items_.clear(); }
 
  private:
-  std::vector<T> items_;
+  PlainVector<T> items_;
 };
 
 // A list under construction on top of a shared stack, so that recursive code builds lists without allocating.
@@ -77,19 +105,19 @@ class Pool {
 template <class T>
 class ScratchList {
  public:
-  explicit ScratchList(std::vector<T>& stack) : stack_(stack), base_(stack.size()) {}
+  explicit ScratchList(PlainVector<T>& stack) : stack_(stack), base_(stack.size()) {}
   ScratchList(const ScratchList&) = delete;
   ScratchList& operator=(const ScratchList&) = delete;
   ~ScratchList() { clear(); }
 
-  void push(T item) { stack_.push_back(item); }
-  void clear() { stack_.erase(stack_.begin() + std::ptrdiff_t(base_), stack_.end()); }
+  void push(T item) { stack_.push(item); }
+  void clear() { stack_.truncate(base_); }
   T& operator[](size_t index) { return stack_[base_ + index]; }
   uint32_t size() const { return uint32_t(stack_.size() - base_); }
   std::span<T> items() { return {stack_.data() + base_, size()}; }
 
  private:
-  std::vector<T>& stack_;
+  PlainVector<T>& stack_;
   size_t base_;
 };
 
