@@ -25,7 +25,8 @@ if(SHLC_WERROR)
 endif()
 
 if(SHLC_FUZZ)
-  add_compile_options(-fsanitize=fuzzer-no-link)
+  # Tracing comparisons would take most of the time, and the targets' mutators already know the words.
+  add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp)
 endif()
 if(SHLC_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
