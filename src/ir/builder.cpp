@@ -184,9 +184,13 @@ void Builder::closeScope(Scope scope) {
 
 Builder::Suspended Builder::beginFunction(std::array<uint32_t, 3> groupSize) {
   const Scope scope = openScope();
-  return {std::exchange(firstInst_, position()), std::exchange(firstHoisted_, uint32_t(hoisted_.size())),
-          std::exchange(firstScope_, scope_),    std::exchange(block_, Value::None),
-          std::exchange(groupSize_, groupSize),  scope};
+  return {std::exchange(firstInst_, position()),
+          std::exchange(firstHoisted_, uint32_t(hoisted_.size())),
+          std::exchange(firstScope_, scope_),
+          std::exchange(firstFact_, scope.facts),
+          std::exchange(block_, Value::None),
+          std::exchange(groupSize_, groupSize),
+          scope};
 }
 
 void Builder::endFunction(FunctionId function, const Suspended& outer) {
@@ -199,6 +203,7 @@ void Builder::endFunction(FunctionId function, const Suspended& outer) {
   closeScope(outer.scope);
   firstInst_ = outer.firstInst;
   firstScope_ = outer.firstScope;
+  firstFact_ = outer.firstFact;
   block_ = outer.block;
   groupSize_ = outer.groupSize;
 }

@@ -112,7 +112,7 @@ class Builder {
 
   // One function may be built in the middle of another.
   struct Suspended {
-    uint32_t firstInst, firstHoisted, firstScope;
+    uint32_t firstInst, firstHoisted, firstScope, firstFact;
     Value block;
     std::array<uint32_t, 3> groupSize;
     Scope scope;
@@ -220,6 +220,7 @@ class Builder {
   uint32_t scope_ = 0;
   uint32_t firstScope_ = 0;
   std::vector<Fact> facts_;
+  uint32_t firstFact_ = 0;  // What a caller knows of a specialization constant may not hold at other calls.
 };
 
 }  // namespace shlc::ir

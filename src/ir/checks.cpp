@@ -47,7 +47,7 @@ Value saturateToInteger(Builder& b, Value value, Scalar to) {
     result = b.select(isAbove, b.constant(type, largest(to)), result);
   }
   if (!isSigned(to)) return result;  // The clamp has turned NaN into `low`.
-  const Value isNan = b.compute(Op::IsNan, withScalar(from, Scalar::Bool), {value});
+  const Value isNan = b.unary(Op::IsNan, value);
   return b.select(isNan, b.zero(type), result);
 }
 

@@ -50,7 +50,7 @@ uint32_t Builder::upperBound(Value value, uint32_t component, uint32_t depth) co
   if (const auto known = constantOf(value, component)) return uint32_t(*known);
   if (depth > kMostDepth) return kUnbounded;
   value = withoutCast(value);
-  for (size_t i = facts_.size(); i > 0 && facts_.size() - i < kMostFacts; --i) {
+  for (size_t i = facts_.size(); i > firstFact_ && facts_.size() - i < kMostFacts; --i) {
     if (facts_[i - 1].value == value) return facts_[i - 1].bound;
   }
   return uint32_t(std::min<uint64_t>(boundFromOperands(value, component, depth + 1), kUnbounded));

@@ -29,6 +29,7 @@ Value Builder::foldComponents(TypeId type, const Fold& fold) {
 
 Value Builder::unary(Op op, Value operand) {
   const TypeId type = typeOf(operand);
+  if (op == Op::IsNan || op == Op::IsInf) return compute(op, withScalar(type, Scalar::Bool), {operand});
   if (isLiteral(module_[operand].op)) {
     const Value folded = foldComponents(
         type, [&](uint32_t i) { return fold(Intrinsic(op), scalarOf(type), constantOf(operand, i).value_or(0), 0); });

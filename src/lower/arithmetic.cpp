@@ -55,10 +55,6 @@ Results applyLoosely(Machine& m, const Operation& operation) {
   return results;
 }
 
-Value isNan(ir::Builder& b, Value line) {
-  return b.compute(Op::IsNan, ir::withScalar(b.typeOf(line), Scalar::Bool), {line});
-}
-
 // Where `argument` is NaN, the result becomes that NaN if it is floating, and else zero.
 Value yieldToNan(Machine& m, Value result, Numeric shape, Value argument, Numeric given, bool byComponent) {
   ir::Builder& b = m.b;
@@ -66,7 +62,7 @@ Value yieldToNan(Machine& m, Value result, Numeric shape, Value argument, Numeri
     const ir::TypeId type = b.typeOf(line);
     const Value instead =
         isFloating(ir::scalarOf(type)) ? b.spread(b.convert(nan, ir::scalarOf(type)), ir::sizeOf(type)) : b.zero(type);
-    return b.select(isNan(b, nan), instead, line);
+    return b.select(b.unary(Op::IsNan, nan), instead, line);
   };
   if (byComponent) {
     return mapRows(m, result, shape, [&](Value line, uint32_t row) {

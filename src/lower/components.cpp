@@ -16,9 +16,6 @@ using ir::Builder;
 constexpr ir::TypeId kFloatPair = ir::vectorType(Scalar::Float, 2);
 
 Scalar scalarOf(const Builder& b, Value value) { return ir::scalarOf(b.typeOf(value)); }
-Value test(Builder& b, Op op, Value value) {
-  return b.compute(op, ir::withScalar(b.typeOf(value), Scalar::Bool), {value});
-}
 Value isFinite(Builder& b, Value value) {
   return b.binary(Op::Less, b.unary(Op::Abs, value), floatConstant(std::numeric_limits<double>::infinity()));
 }
@@ -55,7 +52,7 @@ Results splitExponent(Builder& b, Value value) {
 Results splitWhole(Builder& b, Value value) {
   const Value whole = b.unary(Op::Trunc, value);
   const Value fraction = b.binary(Op::Subtract, value, whole);
-  return {b.orZero(b.unary(Op::Not, test(b, Op::IsInf, value)), fraction), whole};
+  return {b.orZero(b.unary(Op::Not, b.unary(Op::IsInf, value)), fraction), whole};
 }
 
 // SPIR-V has these for 32 bits only.
@@ -112,8 +109,6 @@ Value applyPrimitive(Builder& b, Op op, ir::Operands arguments) {
     case Op::ShiftLeft:
     case Op::ShiftRight: return ir::shift(b, op, x, arguments[1]);
     case Op::Abs: return isUnsigned(scalarOf(b, x)) ? x : b.unary(op, x);
-    case Op::IsNan:
-    case Op::IsInf: return test(b, op, x);
     case Op::CountBits:
     case Op::ReverseBits:
     case Op::FirstBitLow:

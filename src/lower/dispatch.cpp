@@ -7,7 +7,6 @@
 namespace shlc::lower {
 namespace {
 
-constexpr size_t kMostListed = 32;     // In a key. The flows that share a larger set are of one class.
 constexpr size_t kMostUnbranched = 8;  // Textures that are all sampled, so that derivatives stay right.
 
 bool samples(const Request& request) {
@@ -65,7 +64,7 @@ void Accesses::describe(Flow flow, std::vector<uint32_t>& key) {
   const uint32_t flowClass = m_.flows.classOf(flow);
   const auto targets = m_.flows.targetsOf(flowClass);
   key.push_back(Flow(Flow::Open, uint32_t(targets.size())).bits());
-  if (targets.size() > kMostListed) return key.push_back(flowClass);
+  if (targets.size() > Flows::kMostTargetsCopied) return key.push_back(flowClass);
   const auto first = key.insert(key.end(), targets.begin(), targets.end());
   std::sort(first, key.end());
 }

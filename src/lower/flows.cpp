@@ -1,13 +1,6 @@
 #include "lower/flows.h"
 
 namespace shlc::lower {
-namespace {
-
-// Copying sets along inclusions is exact but quadratic. A larger set than this is shared with the nodes that include
-// it.
-constexpr size_t kMostTargetsCopied = 32;
-
-}  // namespace
 
 Flow Flows::open() {
   nodes_.push_back({uint32_t(nodes_.size())});

@@ -39,10 +39,13 @@ constexpr FlowList operator+(FlowList list, uint32_t offset) { return FlowList(i
 
 class Flows {
  public:
+  // Copying sets along inclusions is exact but quadratic. A larger set than this is shared with the nodes that include
+  // it, which are then of one class.
+  static constexpr size_t kMostTargetsCopied = 32;
+
   Flow open();
   void connect(Flow from, Flow to);  // `to` is open.
   Flow join(Flow a, Flow b);
-  Flow orNull(Flow flow) { return join(flow, {}); }
   // For a reference to the part that lies `tags` further on.
   Flow shifted(Flow flow, uint32_t tags);
   // Through an open pointer, for one of the references that its pointee holds.

@@ -15,7 +15,9 @@ RootId Lowerer::rootOf(GlobalId id) {
 Place Lowerer::globalPlace(GlobalId id) {
   const sema::Global& global = program_.globals[id];
   if (global.kind == GlobalKind::Static || global.kind == GlobalKind::Group) {
-    return {global.type, memory_.whole(rootOf(id))};
+    const RootId root = rootOf(id);
+    if (global.modifiers.has(Modifier::Precise)) precise_.push_back(m_.roots[root].variable);
+    return {global.type, memory_.whole(root)};
   }
   if (global.kind == GlobalKind::Member) {
     const Location block = memory_.contents(memory_.whole(m_.roots.ofSlot(m_.roots.firstSlotOf(global.buffer))));

@@ -58,6 +58,7 @@ void Interface::declare(const Declared& declared) {
 }
 
 void Interface::declarePart(const Declared& declared, Inherited& outer) {
+  if (isEmpty(declared.type)) return;
   const sema::Attributes& attributes = m_.program.attributes[declared.attributes];
   Inherited own = outer;
   if (outer.semantic == SyntaxId::None && attributes.semantic != SyntaxId::None) {
@@ -262,6 +263,7 @@ Value Interface::convertCarried(Value value, ir::TypeId to) {
 }
 
 Value Interface::read(TypeId type) {
+  if (isEmpty(type)) return m_.data.zero(type).value;
   if (!isFlattened(type)) return readLeaf(leaves_[nextRead_++]);
   DatumList parts;
   for (uint32_t i = 0; i < m_.data.partCount(type); ++i) parts.push({read(m_.data.partType(type, i))});
@@ -286,6 +288,7 @@ Value Interface::readLeaf(const Leaf& leaf) {
 }
 
 void Interface::flatten(Value value, TypeId type, ir::ValueList& leaves) {
+  if (isEmpty(type)) return;
   if (!isFlattened(type)) return leaves.push(value);
   for (uint32_t i = 0; i < m_.data.partCount(type); ++i) {
     flatten(m_.data.part({value}, type, i).value, m_.data.partType(type, i), leaves);

@@ -50,6 +50,8 @@ class Interface {
   };
 
   bool isFlattened(TypeId type) const { return m_.types.kind(m_.types.innermostElement(type)) == TypeKind::Struct; }
+  // Nothing bounds the elements in an array of empty structs, so they must not be visited.
+  bool isEmpty(TypeId type) const { return m_.types[type].extent.scalars == 0; }
   void declarePart(const Declared& declared, Inherited& outer);
   void declareLeaf(const Declared& declared, Inherited& inherited);
   void classify(Leaf& leaf, SyntaxId semantic, SyntaxId builtIn);

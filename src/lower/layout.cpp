@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <bit>
 
+#include "support/align.h"
+
 namespace shlc::lower {
 namespace {
 
 constexpr uint32_t kRegister = 16;
 constexpr Limit kBufferBytes{1U << 30, "bytes in a buffer's type"};
-
-uint64_t roundUp(uint64_t bytes, uint32_t alignment) { return (bytes + alignment - 1) / alignment * alignment; }
 
 // For a whole that holds the part at this offset.
 uint16_t straddlesAt(uint16_t straddles, uint64_t offset) { return std::rotr(straddles, int(offset % kRegister)); }

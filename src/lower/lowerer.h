@@ -187,6 +187,7 @@ class Lowerer {
   Place fieldOf(const Place& whole, uint32_t position, Intent intent);
   Place elementOf(const Place& whole, Value index, Intent intent);
   Place swizzleOf(const Place& whole, uint32_t packed, TypeId type, Intent intent);
+  Place componentOf(const Place& whole, Value position, Intent intent);
   Place partOf(const Place& whole, Part part, TypeId type, Intent intent);
   Location spill(Datum datum, TypeId type);
   Datum load(const Place& place);

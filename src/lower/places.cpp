@@ -67,6 +67,7 @@ Place Lowerer::fieldOf(const Place& whole, uint32_t position, Intent intent) {
   Place result{field.type};
   if (const auto* location = std::get_if<Location>(&whole.at)) {
     result.at = memory_.field(*location, field);
+    if (field.modifiers.has(Modifier::Precise)) precise_.push_back(m_.roots[location->root].variable);
   } else if (const auto space = addressSpaceOf(whole)) {
     result.at = Remote{shifted(addressOf(whole), field.before.parts), *space};
   } else {
@@ -80,6 +81,12 @@ Place Lowerer::elementOf(const Place& whole, Value index, Intent intent) {
   if (const auto* location = std::get_if<Location>(&whole.at)) return {type, memory_.element(*location, index)};
   const uint32_t count = types_.elementCount(whole.type);
   index = memory_.checkedIndex(index, count);
+  if (const auto* part = std::get_if<Part>(&whole.at); part != nullptr && part->kind == Part::Swizzle) {
+    if (const Place source = wholes_[part->whole].place; addressSpaceOf(source)) {
+      const Value digits = ir::shift(b_, Op::ShiftRight, b_.uint(part->detail), b_.binary(Op::ShiftLeft, index, 2));
+      return componentOf(source, b_.binary(Op::And, digits, 15), intent);
+    }
+  }
   const auto within = [&](Value outer) { return b_.binary(Op::Add, b_.binary(Op::Multiply, outer, count), index); };
   if (const auto* array = std::get_if<Descriptors>(&whole.at)) {
     return {type, Descriptors{array->root, within(array->index)}};
@@ -96,7 +103,6 @@ Place Lowerer::elementOf(const Place& whole, Value index, Intent intent) {
 }
 
 Place Lowerer::swizzleOf(const Place& whole, uint32_t packed, TypeId type, Intent intent) {
-  const sema::Numeric shape = numericOf(whole.type);
   const uint32_t count = numericOf(type).count();
   if (const auto* outer = std::get_if<Part>(&whole.at); outer != nullptr && outer->kind == Part::Swizzle) {
     uint32_t composed = 0;
@@ -104,9 +110,15 @@ Place Lowerer::swizzleOf(const Place& whole, uint32_t packed, TypeId type, Inten
     return swizzleOf(Place(wholes_[outer->whole].place), composed, type, intent);
   }
   if (count > 1 || !addressSpaceOf(whole)) return partOf(whole, {Part::Swizzle, nullptr, packed}, type, intent);
-  if (shape.isScalar()) return whole;
-  const Place line = shape.isMatrix() ? elementOf(whole, b_.uint(packed / shape.columns), intent) : whole;
-  return elementOf(line, b_.uint(packed % shape.columns), intent);
+  return componentOf(whole, b_.uint(packed), intent);
+}
+
+// The position counts the scalars of a vector or matrix, row by row.
+Place Lowerer::componentOf(const Place& whole, Value position, Intent intent) {
+  const sema::Numeric shape = numericOf(whole.type);
+  if (!shape.isMatrix()) return shape.isScalar() ? whole : elementOf(whole, position, intent);
+  const Place row = elementOf(whole, b_.binary(Op::Divide, position, shape.columns), intent);
+  return elementOf(row, b_.binary(Op::Remainder, position, shape.columns), intent);
 }
 
 Place Lowerer::partOf(const Place& whole, Part part, TypeId type, Intent intent) {
@@ -180,7 +192,7 @@ void Lowerer::store(const Place& place, Datum datum) {
     return store(whole, replacePart(data_.zero(whole.type), whole.type, part, datum));
   }
   for (uint32_t i = 0; i < shape.count(); ++i) {
-    const Place component = swizzleOf(whole, part.detail >> 4 * i & 15, sema::scalarType(shape.scalar), Intent::Write);
+    const Place component = componentOf(whole, b_.uint(part.detail >> 4 * i & 15), Intent::Write);
     store(component, {b_.extract(datum.value, i)});
   }
 }
@@ -204,7 +216,9 @@ Datum Lowerer::readPart(const Place& from, const Part& part, TypeId result) {
 
 Datum Lowerer::replacePart(Datum whole, TypeId type, const Part& part, Datum piece) {
   switch (part.kind) {
-    case Part::Field: return data_.withField(whole, type, *part.field, piece);
+    case Part::Field:
+      if (part.field->modifiers.has(Modifier::Precise)) precise_.push_back(piece.value);
+      return data_.withField(whole, type, *part.field, piece);
     case Part::Bits: return {data_.withBits(whole.value, *part.field, piece.value)};
     case Part::Swizzle: return {data_.withSwizzle(whole.value, numericOf(type), part.detail, piece.value)};
     default: break;

@@ -66,13 +66,16 @@ void Lowerer::declare(uint32_t local, Datum initial) {
   const bool isTable = !each.flags.has(LocalFlag::Written) && ir::isLiteral(b_[initial.value].op);
   if (each.flags.has(LocalFlag::Addressed)) {
     root = m_.roots.ofEscaping(frame_.function, sema::LocalId(local));
-  } else if (each.flags.has(LocalFlag::Indexed) && !isTable && root == RootId::None) {
+    memory_.store(memory_.whole(root), initial);
+  } else if (each.flags.has(LocalFlag::Indexed) && !isTable) {
     root = m_.roots.makeLocal(initial.value, each.type);
     m_.flows.connect(initial.flows, m_.roots[root].contents, data_.references(each.type));
-    if (each.flags.has(LocalFlag::Precise)) precise_.push_back(m_.roots[root].variable);
-    return;
+  } else {
+    variable(local).datum = initial;
   }
-  store(localPlace(local, Intent::Write), initial);
+  if (each.flags.has(LocalFlag::Precise)) {
+    precise_.push_back(root == RootId::None ? initial.value : m_.roots[root].variable);
+  }
 }
 
 }  // namespace shlc::lower

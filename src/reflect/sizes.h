@@ -2,10 +2,9 @@
 #pragma once
 
 #include "ir/types.h"
+#include "support/align.h"
 
 namespace shlc::reflect {
-
-constexpr uint64_t roundUp(uint64_t size, uint64_t alignment) { return (size + alignment - 1) / alignment * alignment; }
 
 // A run-time array counts as one element throughout.
 class Sizes {

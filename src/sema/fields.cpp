@@ -1,5 +1,6 @@
 // The fields of a struct type, and where each lies among the rest.
 #include "sema/checker.h"
+#include "support/align.h"
 
 namespace shlc::sema {
 
@@ -65,9 +66,6 @@ Field Checker::resolveField(SyntaxId declaration) {
 }
 
 void Checker::layOutFields(TypeId structure, std::vector<Field>& fields, SyntaxId at) {
-  const auto roundUp = [](uint32_t bytes, uint32_t alignment) {
-    return (bytes + alignment - 1) / alignment * alignment;
-  };
   Extent total{0, 1, 0};
   Flags<Trait> traits;
   uint32_t depth = 0;

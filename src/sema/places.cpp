@@ -67,7 +67,7 @@ const char* Checker::obstacle(NodeId place, Access access) const {
     part = whole;
     const Node& each = node(part);
     if (each.kind == NodeKind::Swizzle && types_[each.type].extent.scalars > 1) {
-      if (needsAddress) return "it is a swizzle of several components";
+      if (needsAddress && part == place) return "it is a swizzle of several components";
       const uint32_t count = types_[each.type].extent.scalars;
       uint32_t seen = 0;
       for (uint32_t i = 0; i < count; ++i) seen |= 1U << (each.payload >> 4 * i & 15);
