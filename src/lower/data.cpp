@@ -202,14 +202,28 @@ Value Data::convert(Value value, TypeId fromType, TypeId toType) {
   return fromScalars(to, parts);
 }
 
-Value Data::fill(TypeId type, Value scalar) {
-  if (isLeaf(type)) return ir::convertScalars(b_, scalar, ir::scalarOf(irType(type)));
-  DatumList parts;
-  for (uint32_t i = 0; i < partCount(type); ++i) {
-    const bool repeats = i > 0 && partType(type, i) == partType(type, i - 1);
-    parts.push(repeats ? parts.back() : Datum{fill(partType(type, i), scalar)});
+Value Data::fill(ir::TypeId type, Value scalar) {
+  if (ir::isScalar(type)) return ir::convertScalars(b_, scalar, ir::scalarOf(type));
+  ir::ValueList parts;
+  for (uint32_t i = 0; i < b_.types()[type].count; ++i) {
+    const ir::TypeId part = b_.types().part(type, i);
+    parts.push(i > 0 && part == b_.types().part(type, i - 1) ? parts.back() : fill(part, scalar));
   }
-  return assemble(type, parts).value;
+  return b_.construct(type, parts);
+}
+
+Value Data::repack(TypeId type, Value whole) {
+  ir::ValueList scalars;
+  forEachScalar(whole, [&](Value each) { scalars.push(each); });
+  ir::Operands rest = scalars;
+  return deal(irType(type), rest);
+}
+
+Value Data::deal(ir::TypeId type, ir::Operands& scalars) {
+  if (ir::isScalar(type)) return fill(type, std::exchange(scalars, scalars.subspan(1)).front());
+  ir::ValueList parts;
+  for (uint32_t i = 0; i < b_.types()[type].count; ++i) parts.push(deal(b_.types().part(type, i), scalars));
+  return b_.construct(type, parts);
 }
 
 Datum Data::construct(TypeId type, std::span<const Item> items) {

@@ -75,7 +75,9 @@ class Data {
     if (ir::isScalar(b_.typeOf(whole))) return visit(whole);
     for (uint32_t i = 0; i < b_.types()[b_.typeOf(whole)].count; ++i) forEachScalar(b_.extract(whole, i), visit);
   }
-  Value fill(TypeId type, Value scalar);
+  // These two see the words that bit-fields share, as a cast does.
+  Value fill(ir::TypeId type, Value scalar);
+  Value repack(TypeId type, Value whole);
   // Deals the scalars of the items out to `type`, converting each.
   struct Item {
     Datum datum;
@@ -93,6 +95,7 @@ class Data {
            types_[type].isReference();
   }
   Value constant(TypeId type, std::span<const uint64_t> scalars);
+  Value deal(ir::TypeId type, ir::Operands& scalars);
   Datum take(TypeId type, std::vector<Item>& stack);
 
   Context& context_;

@@ -22,7 +22,8 @@ Datum Lowerer::expression(NodeId id) {
       const TypeId from = program_.typeOf(operand());
       return {flushed(m_, data_.convert(flushed(m_, value(operand()), from), from, node.type), node.type)};
     }
-    case NodeKind::Fill: return {data_.fill(node.type, value(operand()))};
+    case NodeKind::Fill: return {data_.fill(data_.irType(node.type), value(operand()))};
+    case NodeKind::Repack: return {data_.repack(node.type, value(operand()))};
     case NodeKind::Construct: return construct(id);
     case NodeKind::Intrinsic: return intrinsic(id);
     case NodeKind::Length: {

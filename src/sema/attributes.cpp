@@ -52,12 +52,11 @@ bool isIgnored(std::string_view name) {
 }
 
 // The number after a prefix such as the `t` of `t3`.
-std::optional<uint32_t> numberAfter(std::string_view text, size_t prefix) {
+std::optional<uint32_t> numberAfter(std::string_view text, size_t prefix, uint32_t most) {
   uint32_t number = 0;
   const char* end = text.data() + text.size();
   const auto [stop, failure] = std::from_chars(text.data() + std::min(prefix, text.size()), end, number);
-  constexpr uint32_t kLargest = 1U << 24;
-  return failure == std::errc() && stop == end && number < kLargest ? std::optional(number) : std::nullopt;
+  return failure == std::errc() && stop == end && number <= most ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace
@@ -116,7 +115,11 @@ void Checker::applyAttribute(SyntaxId attribute, Attributes& attributes) {
     deferUnsupported(attribute, "inline SPIR-V");
   } else if (!isIgnored(syntax_.text(attribute))) {
     if (isVulkan) {
-      error(attribute, {"unsupported-attribute", "'vk::{}' is not supported"}, syntax_.name(attribute));
+      Suggester suggester(syntax_.text(attribute));
+      for (const NumberAttribute& each : kNumberAttributes) suggester.consider(each.name.view());
+      for (const char* each : {"push_constant", "builtin", "image_format"}) suggester.consider(each);
+      error(attribute, {"unsupported-attribute", "'vk::{}' is not supported{}"}, syntax_.name(attribute),
+            suggester.hint());
     } else {
       warnOfAttribute(attribute);
     }
@@ -139,11 +142,12 @@ void Checker::forbidModifiers(SyntaxId declaration, Modifiers forbidden, const c
 
 void Checker::applyRegister(SyntaxId annotation, Attributes& attributes) {
   constexpr uint32_t kRegisterBytes = 16;
+  constexpr uint32_t kLastRegister = (1U << 24) - 1;
   for (const SyntaxId item : syntax_.children(annotation)) {
     if (item == SyntaxId::None || syntax_[item].kind == SyntaxKind::Error) continue;
     const std::string_view text = syntax_.text(item);
     const bool isSpace = equalsIgnoringCase(text.substr(0, 5), "space");
-    const auto number = numberAfter(text, isSpace ? 5 : 1);
+    const auto number = isSpace ? numberAfter(text, 5, INT32_MAX) : numberAfter(text, 1, kLastRegister);
     const size_t component = text.size() == 1 ? std::string_view("xyzwrgba").find(text[0]) : std::string_view::npos;
     if (component != std::string_view::npos && attributes.offset != kUnset) {
       attributes.offset += uint32_t(component % 4 * 4);

@@ -309,7 +309,7 @@ class Checker {
   // unknown_names.cpp
   template <class Predicate>
   void considerNames(Suggester& suggester, const Predicate& isVisible);
-  NodeId reportUndeclared(SyntaxId name, const char* what);
+  NodeId reportUndeclared(SyntaxId name, std::string_view what);
   NodeId reportNoMember(TypeId type, NameId name, SyntaxId at);
   NodeId reportNoMethod(TypeId type, NameId name, SyntaxId at);
 
@@ -589,6 +589,7 @@ class Checker {
   void flattenBraces(SyntaxId braces, NodeList& items);
   bool holdsOnlyNumbers(TypeId type) const;
   uint64_t countScalars(std::span<const NodeId> items) const;
+  uint32_t countWords(TypeId id);
   NodeId assemble(TypeId type, std::span<const NodeId> items, SyntaxId at);
   NodeId reportScalarCount(TypeId type, uint64_t wanted, uint64_t given, SyntaxId at);
   bool leavesMatch(TypeId type, std::span<const NodeId> items, SyntaxId at);

@@ -114,9 +114,8 @@ void Checker::runPendingChecks() {
     if (check.parameter != TypeId::None) checkConformance(check.type, check.parameter, check.at);
     if (check.holder == nullptr || types_.isDependent(check.type)) continue;
     if (objectType(check.type, check.at) == TypeId::Error || !types_.holdsReferences(check.type)) continue;
-    error(check.at,
-          {"reference-outside-thread", "'{}' cannot be in {}, because only thread memory may hold a reference"},
-          check.type, check.holder);
+    error(check.at, {"reference-outside-thread", "'{}' cannot be in {}, because only thread memory may hold a {}"},
+          check.type, check.holder, types_[check.type].traits.has(Trait::HoldsPointer) ? "reference" : "resource");
     noteReferenceChain(check);
   }
   pendingChecks_.clear();

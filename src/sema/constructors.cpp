@@ -50,8 +50,9 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
   }
   if (!context_.exact && holdsOnlyNumbers(type) && holdsOnlyNumbers(typeOf(value)) &&
       (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix()) &&
-      countScalars({{value}}) >= types_[type].extent.scalars) {
-    return make(NodeKind::Construct, type, at, {value});
+      countWords(typeOf(value)) >= countWords(type)) {
+    const bool packs = (types_[type].traits | types_[typeOf(value)].traits).has(Trait::HoldsBitField);
+    return make(packs ? NodeKind::Repack : NodeKind::Construct, type, at, {value});
   }
 
   return error(at, {"bad-cast", "cannot cast '{}' to '{}'"}, from, type);
@@ -127,6 +128,19 @@ bool Checker::holdsOnlyNumbers(TypeId type) const {
 uint64_t Checker::countScalars(std::span<const NodeId> items) const {
   uint64_t count = 0;
   for (const NodeId item : items) count += types_[typeOf(item)].extent.scalars;
+  return count;
+}
+
+// Its scalars, with bit-fields that share a word counted as one.
+uint32_t Checker::countWords(TypeId id) {
+  const Type type = types_[id];
+  if (!type.traits.has(Trait::HoldsBitField)) return type.extent.scalars;
+  if (type.kind == TypeKind::Array) return types_.length(id) * countWords(type.first);
+  uint32_t count = 0;
+  for (const Field& each : program_.fieldsOf(id)) {
+    spend(SyntaxId::None);
+    if (each.firstBit == 0) count += countWords(each.type);
+  }
   return count;
 }
 

@@ -85,7 +85,9 @@ const char* Checker::obstacle(NodeId place, Access access) const {
   const auto space = spaceOf(part);
   if (root.kind == NodeKind::Constant || root.kind == NodeKind::GenericValue) return "it is a constant";
   if (!space) return root.kind == NodeKind::Global ? "the host supplies it" : "it is a value with no storage";
-  if (*space == Space::Constant && access != Access::Address) return "it is read-only";
+  if (*space == Space::Constant && access != Access::Address) {
+    return root.kind == NodeKind::Global ? "it is a uniform, as is any global that is not 'static'" : "it is read-only";
+  }
   if (*space == Space::Thread && access == Access::Atomic && !mayBeReference(root)) {
     return "it is not in group memory or a writable buffer";
   }

@@ -38,8 +38,9 @@ enum class NodeKind : uint8_t {
   GenericValue,  // # the TypeId of a constant parameter
   Zero,          // Also null.
   Convert,       // numeric or enum: spreads, truncates or reshapes too
-  Fill,          // scalar: a struct or array with it in every position
+  Fill,          // scalar: a struct or array with it in every position, or word of bit-fields
   Construct,     // values...: flattened, converted and dealt out in order; any excess is dropped
+  Repack,        // value: the same for a cast with bit-fields, which deals out the words that they share
   Intrinsic,     // arguments?... # Intrinsic. A method's first is its resource.
   Length,        // array, array reference or structured buffer
   Conditional,   // condition, then, else # RegionId. && and || on scalars are these too.

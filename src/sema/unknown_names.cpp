@@ -9,9 +9,10 @@ struct GlslName {
   InlineText<11> hlsl;
 };
 constexpr GlslName kGlslNames[] = {
-    {"dFdx", "ddx"}, {"dFdy", "ddy"}, {"fract", "frac"}, {"inversesqrt", "rsqrt"}, {"ivec2", "int2"}, {"ivec3", "int3"},
-    {"ivec4", "int4"}, {"mat2", "float2x2"}, {"mat3", "float3x3"}, {"mat4", "float4x4"}, {"mix", "lerp"}, {"uvec2", "uint2"},
-    {"uvec3", "uint3"}, {"uvec4", "uint4"}, {"vec2", "float2"}, {"vec3", "float3"}, {"vec4", "float4"},
+    {"dFdx", "ddx"},    {"dFdy", "ddy"},    {"fract", "frac"},    {"inversesqrt", "rsqrt"}, {"ivec2", "int2"},
+    {"ivec3", "int3"},  {"ivec4", "int4"},  {"mat2", "float2x2"}, {"mat3", "float3x3"},     {"mat4", "float4x4"},
+    {"mix", "lerp"},    {"uvec2", "uint2"}, {"uvec3", "uint3"},   {"uvec4", "uint4"},       {"vec2", "float2"},
+    {"vec3", "float3"}, {"vec4", "float4"},
 };
 
 }  // namespace
@@ -26,7 +27,7 @@ void Checker::considerNames(Suggester& suggester, const Predicate& isVisible) {
   }
 }
 
-NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
+NodeId Checker::reportUndeclared(SyntaxId name, std::string_view what) {
   if (deferIfUnsupported(name)) return errorNode_;
   // The name may be a member of a base that was refused.
   const TypeId self = program_.functions[context_.body.function].self;
@@ -42,15 +43,17 @@ NodeId Checker::reportUndeclared(SyntaxId name, const char* what) {
     return error(name, {"undeclared", "undeclared {} '{}'; HLSL calls it '{}'"}, what, text, glsl->hlsl.view());
   }
   Suggester suggester(text);
+  const bool wantsType = what == "type" || what == "protocol";
   considerNames(suggester, [&](NameId each) {
-    return finds(Key::value(each)) || finds(Key::type(each)) || finds(Key::function(FunctionForm::Named, each));
+    return finds(Key::type(each)) ||
+           (!wantsType && (finds(Key::value(each)) || finds(Key::function(FunctionForm::Named, each))));
   });
 
   std::vector<std::string> numericTypes;
   if (!isQualified) {
     spend(name, std::size(kIntrinsics) * 4);
     for (const IntrinsicInfo& intrinsic : kIntrinsics) {
-      if (intrinsic.resources.empty()) suggester.consider(intrinsic.name.view());
+      if (intrinsic.resources.empty() && !wantsType) suggester.consider(intrinsic.name.view());
     }
     for (const ResourceInfo& resource : kResources) suggester.consider(resource.name.view());
     const std::string sizes(text.substr(std::min(text.find_first_of("1234"), text.size())));

@@ -27,7 +27,10 @@ constexpr Feature kFeatures[] = {
      "RaytracingPipelineConfig* TriangleHitGroup ProceduralPrimitiveHitGroup"},
     {"work graphs",
      "DispatchNodeInput* RWDispatchNodeInput* GroupNode* RWGroupNode* ThreadNode* RWThreadNode* NodeOutput* EmptyNode* "
-     "Barrier GetRemainingRecursionLevels"},
+     "GetRemainingRecursionLevels"},
+    {"the Barrier() of Shader Model 6.8",
+     "Barrier UAV_MEMORY GROUP_SHARED_MEMORY NODE_INPUT_MEMORY NODE_OUTPUT_MEMORY ALL_MEMORY GROUP_SYNC GROUP_SCOPE "
+     "DEVICE_SCOPE"},
     {"the effect framework", "BlendState DepthStencilState RasterizerState VertexShader PixelShader"},
     {"Perlin noise", "noise"},
     {"intrinsics later than Shader Model 6.8", "GetGroupWaveCount GetGroupWaveIndex dx"},
