@@ -243,6 +243,14 @@ class Checker {
   // Names, types and declarations.
   NameFacts& facts(NameId name) { return program_.nameFacts[name]; }
   bool isDeclared(Key key) const { return (program_.nameFacts[key.name()].categories >> key.category() & 1) != 0; }
+  Found lookUp(Key key, SyntaxId at) {
+    const uint32_t binding = key.isValue() ? facts(key.name()).binding : 0;
+    if (binding > context_.firstBinding) return {bindings_[binding - 1].entity};
+    return isDeclared(key) ? lookUpInScopes(key, at) : Found();
+  }
+  Found lookUpName(SyntaxId name, Key key) {
+    return syntax_[name].kind == SyntaxKind::Qualified ? lookUpQualified(name, key) : lookUp(key, name);
+  }
   bool complete(TypeId type, SyntaxId at) { return types_[type].traits.has(Trait::Complete) || completeAnew(type, at); }
   const GenericParameter& genericParameter(TypeId parameter) const {
     return program_.genericParameters[GenericParameterId(types_[parameter].id)];
@@ -302,8 +310,9 @@ class Checker {
   Entity findOwn(ScopeId scope, Key key) const;
   Found findIn(ScopeId scope, Key key);
   Found findMember(TypeId structure, Key key);
-  Found lookUp(Key key, SyntaxId at);
-  Found lookUpName(SyntaxId name, Key key);
+
+  Found lookUpInScopes(Key key, SyntaxId at);
+  Found lookUpQualified(SyntaxId name, Key key);
   ScopeId resolveQualifier(SyntaxId qualifier, TypeId& structure);
 
   // unknown_names.cpp
@@ -535,6 +544,7 @@ class Checker {
   NodeId reportNotAValue(SyntaxId at);
   NodeId condition(SyntaxId at);
   NodeId number(SyntaxId at);
+  NodeId numberAnew(SyntaxId at);
   NodeId literal(Scalar scalar, uint64_t value, SyntaxId at);
   NodeId integerLiteral(uint64_t value, bool negative, SyntaxId at);
   NodeId name(SyntaxId at);

@@ -46,6 +46,15 @@ NodeId Checker::reportNotAValue(SyntaxId at) {
 NodeId Checker::condition(SyntaxId at) { return toCondition(controlValue(at)); }
 
 NodeId Checker::number(SyntaxId at) {
+  NodeId& known = facts(syntax_.name(at)).number;
+  if (known != NodeId::None) return copyAt(known, at);
+  const NodeId value = numberAnew(at);
+  // The facts outlive this module, and in the next a half may have another width.
+  if (typeOf(value) == kInt || typeOf(value) == kUint || typeOf(value) == kFloat) known = value;
+  return value;
+}
+
+NodeId Checker::numberAnew(SyntaxId at) {
   const auto number = readNumber(syntax_.text(at));
   if (!number) return error(at, {"bad-number", "'{}' is malformed, or too large for 64 bits"}, syntax_.name(at));
 

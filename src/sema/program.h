@@ -17,10 +17,11 @@ namespace shlc::sema {
 
 // What is known of a name, to spare lookups.
 struct NameFacts {
-  uint32_t binding = 0;      // The innermost local of this name, counted from 1.
-  uint16_t categories = 0;   // A bit for each Key category under which any scope has it.
-  uint16_t builtInType = 0;  // A numeric TypeId, Error for none, or zero before the first look.
-  uint16_t intrinsic = 0;    // Its row plus two, one for none, or zero before the first look.
+  uint32_t binding = 0;          // The innermost local of this name, counted from 1.
+  NodeId number = NodeId::None;  // The Constant that it spells, once that has been read.
+  uint16_t categories = 0;       // A bit for each Key category under which any scope has it.
+  uint16_t builtInType = 0;      // A numeric TypeId, Error for none, or zero before the first look.
+  uint16_t intrinsic = 0;        // Its row plus two, one for none, or zero before the first look.
 };
 
 struct Program {

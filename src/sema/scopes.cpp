@@ -124,12 +124,7 @@ Found Checker::findMember(TypeId structure, Key key) {
   return {};
 }
 
-Found Checker::lookUp(Key key, SyntaxId at) {
-  if (key.isValue()) {
-    const uint32_t binding = facts(key.name()).binding;
-    if (binding > context_.firstBinding) return {bindings_[binding - 1].entity};
-  }
-  if (!isDeclared(key)) return {};
+Found Checker::lookUpInScopes(Key key, SyntaxId at) {
   for (ScopeId scope = context_.scope; scope != ScopeId::None; scope = program_.scopes[scope].parent) {
     const Found found = findIn(scope, key);
     const bool comesLater =
@@ -139,8 +134,7 @@ Found Checker::lookUp(Key key, SyntaxId at) {
   return {};
 }
 
-Found Checker::lookUpName(SyntaxId name, Key key) {
-  if (syntax_[name].kind != SyntaxKind::Qualified) return lookUp(key, name);
+Found Checker::lookUpQualified(SyntaxId name, Key key) {
   TypeId structure = TypeId::None;
   const ScopeId scope = resolveQualifier(syntax_.child(name, 0), structure);
   if (scope == ScopeId::None) return {{EntityKind::Error}};

@@ -39,7 +39,7 @@ constexpr Feature kFeatures[] = {
     {"sampler feedback", "FeedbackTexture2D* SAMPLER_FEEDBACK_*"},
     {"writable multisampled textures", "RWTexture2DMS*"},
     {"render target queries", "GetRenderTargetSample*"},
-    {"Vulkan's intrinsics and inline SPIR-V", "vk"},
+    {"the functions and types of the 'vk' namespace", "vk"},
 };
 
 bool lists(std::string_view words, std::string_view name) {
