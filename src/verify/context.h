@@ -39,4 +39,9 @@ Interval entryRange(Context& context, const Block& block, const Instruction& phi
 std::vector<Id> filledGroupVariables(Context& context, uint32_t groupSize);
 bool readsGroupMemory(const Module& module, const Instruction& inst);
 
+// bindings.cpp: whether an instruction's first operand is a variable that has a binding.
+bool usesResource(const Module& module, const Instruction& inst);
+// Refuses one of an entry point's resources unless a descriptor can serve it along with those seen before.
+void claimBinding(const Module& module, const Instruction& variable, FlatMap<uint32_t>& claimed);
+
 }  // namespace shlc::verify

@@ -180,24 +180,25 @@ Term Meaning::loadTerm(const Instruction& inst, uint32_t lane, Shape shape) {
 Term Meaning::phiTerm(const Instruction& phi, uint32_t lane, const Block& block) {
   if (block.latch || !block.dominator) return Term::None;
   const Block& fork = *block.dominator;
-  SmallVector<Term> incoming;
+  size_t count = 0;
+  Term common = Term::None;
   std::array<Term, 2> arms{};
   for (size_t i = 0; i < phi.operands.size(); i += 2) {
     const Block& from = flow_[phi[i + 1]];
     if (!from.isReached()) continue;
-    incoming.push((*this)(phi[i], lane));
+    const Term incoming = (*this)(phi[i], lane);
+    common = count++ == 0 || incoming == common ? incoming : Term::None;
     for (size_t side = 0; side < 2 && fork.condition() != 0; ++side) {
       const Block& arm = flow_[fork.exit()[1 + side]];
       if (&from == &fork ? &arm == &block : arm.entries == 1 && &arm > &fork && Flow::dominates(arm, from)) {
-        arms[side] = incoming.back();
+        arms[side] = incoming;
       }
     }
   }
-  if (incoming.size() == 2 && arms[0] != Term::None && arms[1] != Term::None) {
+  if (count == 2 && arms[0] != Term::None && arms[1] != Term::None) {
     return terms_.select((*this)(fork.condition()), arms[0], arms[1]);
   }
-  const bool allSame = std::ranges::all_of(incoming, [&](Term each) { return each == incoming[0]; });
-  return allSame ? incoming[0] : Term::None;
+  return common;
 }
 
 Term Meaning::concatenatedLane(std::span<const Id> parts, uint32_t lane) const {

@@ -151,9 +151,11 @@ void Module::admit(const Instruction& inst) {
       return groupSizes_.set(inst[0], &inst);
     case OpDecorate:
       inst.require(isHarmlessDecoration(inst[1]), kUnknown);
-      if (inst[1] != DecorationBuiltIn) return;
-      inst.require(inst[2] != BuiltInWorkgroupSize && !builtIns_.find(inst[0]), "overrides a group size or a built-in");
-      return builtIns_.set(inst[0], inst[2]);
+      if (!isOneOf(inst[1], {DecorationBuiltIn, DecorationDescriptorSet, DecorationBinding, DecorationBufferBlock}))
+        return;
+      inst.require(inst[1] != DecorationBuiltIn || inst[2] != BuiltInWorkgroupSize, "overrides a group size");
+      inst.require(!decorations_.find(pairKey(inst[0], inst[1])), "overrides a decoration");
+      return decorations_.set(pairKey(inst[0], inst[1]), inst[1] == DecorationBufferBlock ? 0 : inst[2]);
     case OpMemberDecorate: return inst.require(isHarmlessDecoration(inst[2]), kUnknown);
     // The other bits of these masks, and memory operands, are promises that could be false.
     case OpFunction:
@@ -222,7 +224,7 @@ uint64_t Module::bitsOf(Id constant) const {
 }
 
 bool Module::isBuiltIn(Id variable, spv::BuiltIn which) const {
-  const uint32_t* found = builtIns_.find(variable);
+  const uint32_t* found = decorationOf(variable, spv::DecorationBuiltIn);
   return found && *found == which && (*this)[variable][0] == spv::StorageClassInput;
 }
 

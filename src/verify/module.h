@@ -59,6 +59,8 @@ class Module {
   // Of an OpConstant.
   uint64_t bitsOf(Id constant) const;
 
+  // The operand of a variable's BuiltIn, DescriptorSet or Binding, or zero for a type's BufferBlock. Else null.
+  const uint32_t* decorationOf(Id id, spv::Decoration which) const { return decorations_.find(pairKey(id, which)); }
   bool isBuiltIn(Id variable, spv::BuiltIn which) const;
   // The three sizes, or none if the function is not a compute shader's entry point.
   std::span<const uint32_t> groupSizeOf(Id function) const;
@@ -75,7 +77,7 @@ class Module {
   std::vector<uint32_t> definitions_;  // By id: an index into instructions_.
   size_t globalCount_ = 0;
   std::vector<Code> functions_;
-  FlatMap<uint32_t> builtIns_;
+  FlatMap<uint32_t> decorations_;
   FlatMap<const Instruction*> groupSizes_;
   FlatMap<size_t> interfaceIndices_;
   std::vector<std::vector<Id>> interfaces_;

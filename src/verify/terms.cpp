@@ -69,7 +69,8 @@ Term Terms::select(Term condition, Term then, Term otherwise) {
   if (then == otherwise) return then;
   const uint8_t width = nodes_[then].width;
   if (width == 1) {
-    if (bitsOf(otherwise) == 0) return binary(Op::And, condition, then);
+    if (bitsOf(otherwise) == 0 || otherwise == condition) return binary(Op::And, condition, then);
+    if (then == condition) return either(condition, otherwise);
     if (bitsOf(otherwise) == 1) return either(negation(condition), then);
     if (bitsOf(then)) return select(negation(condition), otherwise, then);
   }

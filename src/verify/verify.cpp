@@ -8,10 +8,11 @@
 namespace shlc::verify {
 namespace {
 
-// What the check of group memory needs to know of a function.
+// What the checks of a whole entry point need to know of a function.
 struct Summary {
   std::vector<Id> callees;
   std::vector<const Instruction*> groupReads;
+  std::vector<Id> resources;
   std::vector<Id> filled;  // Of an entry point; sorted.
   Id lastEntryPoint = 0;   // That was found to reach it.
 };
@@ -23,7 +24,7 @@ class Verifier {
   void run() {
     for (const Code function : module_.functions()) verifyFunction(function);
     for (const Code function : module_.functions()) {
-      if (module_.interfaceOf(function.front().result)) checkGroupReads(function.front().result);
+      if (module_.interfaceOf(function.front().result)) checkEntryPoint(function.front().result);
     }
   }
 
@@ -67,6 +68,7 @@ class Verifier {
       checkHazards(context_, inst);
       if (inst.op == spv::OpFunctionCall) summaries_.back().callees.push_back(inst[0]);
       if (readsGroupMemory(module_, inst)) summaries_.back().groupReads.push_back(&inst);
+      if (usesResource(module_, inst)) summaries_.back().resources.push_back(inst[0]);
       if (inst.type != 0) learnResult(block, inst);
     }
   }
@@ -99,13 +101,15 @@ class Verifier {
     return summaries_[size_t(found - all.begin())];
   }
 
-  void checkGroupReads(Id entryPoint) {
+  void checkEntryPoint(Id entryPoint) {
     const std::vector<Id>& filled = summaryOf(entryPoint).filled;
+    FlatMap<uint32_t> claimed;
     for (std::vector<Id> pending = {entryPoint}; !pending.empty();) {
       Summary& summary = summaryOf(pending.back());
       pending.pop_back();
       if (std::exchange(summary.lastEntryPoint, entryPoint) == entryPoint) continue;
       pending.insert(pending.end(), summary.callees.begin(), summary.callees.end());
+      for (const Id resource : summary.resources) claimBinding(module_, module_[resource], claimed);
       for (const Instruction* read : summary.groupReads) {
         const Instruction& variable = context_.variableOf((*read)[0]);
         read->require(variable.operands.size() > 1 || std::ranges::binary_search(filled, variable.result),

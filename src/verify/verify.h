@@ -9,6 +9,7 @@
 //   hazards       states what each instruction needs to be safe
 //   loops         bounds induction variables, and proves that loops end
 //   group_memory  finds the variables that an entry point fills before it reads any
+//   bindings      refuses resources that share a binding but need different descriptors
 #pragma once
 
 #include <cstdint>
