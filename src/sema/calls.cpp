@@ -47,7 +47,7 @@ NodeList Checker::checkArguments(std::span<const SyntaxId> written, CallSite& ca
 }
 
 // A variable hides a function or a type only if it could be called.
-Checker::Callee Checker::classifyCallee(SyntaxId callee) {
+Callee Checker::classifyCallee(SyntaxId callee) {
   const NameId name = syntax_.name(callee);
   const Found value = lookUpName(callee, Key::value(name));
   if (value.kind == EntityKind::Error) return Callee::Function;

@@ -9,8 +9,17 @@ NodeId Checker::castExpression(SyntaxId at) {
   const TypeId type = resolveType(syntax_.child(at, 0));
   const NodeId value = expression(syntax_.child(at, 1));
   if (type == TypeId::Error || failed(value)) return errorNode_;
-  // As in DXC, a place that is cast to its own type is still a place.
-  return typeOf(value) == type && spaceOf(value) ? value : cast(value, type, at);
+  // As in DXC, a place is still one after a cast to its own type, or to its leading components.
+  if (!spaceOf(value)) return cast(value, type, at);
+  if (typeOf(value) == type) return value;
+  if (isNumeric(typeOf(value)) && isNumeric(type)) {
+    const Numeric from = numericOf(typeOf(value));
+    const Numeric to = numericOf(type);
+    if (from.isVector() && to.count() < from.count() && type == scalarOrVector(from.scalar, to.count())) {
+      return make(NodeKind::Swizzle, type, at, {value}, 0x210U & ((1U << 4 * to.count()) - 1));
+    }
+  }
+  return cast(value, type, at);
 }
 
 NodeId Checker::construct(TypeId type, std::span<const NodeId> arguments, SyntaxId at) {

@@ -47,7 +47,7 @@ Checker::BlockScope::~BlockScope() {
 }
 
 void Checker::BlockScope::leak() {
-  for (const Binding& each : std::span(checker_.bindings_).subspan(checker_.blockStart_)) {
+  for (const LocalBinding& each : std::span(checker_.bindings_).subspan(checker_.blockStart_)) {
     checker_.leaked_.push({each.name, each.entity, false});
   }
   leakedBefore_ = checker_.leaked_.size();
