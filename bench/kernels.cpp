@@ -48,11 +48,11 @@ Words compile(const Shader& shader, const Options& options) {
 }
 
 void requireSame(const Run& expected, const Run& actual, const fs::path& kernel) {
-  // A ray that grazes a sphere may go either way.
-  constexpr size_t kMostStrays = kCells / 1000;
+  // A ray that grazes a sphere may go either way. Cells that a kernel does not write earn it no strays.
+  const size_t mostStrays = (kCells - size_t(std::ranges::count(expected.output, 0.0F))) / 1000;
   const auto differ = [](float a, float b) { return size_t(!(std::abs(a - b) <= 1e-3F * (1 + std::abs(a)))); };
   if (std::inner_product(expected.output.begin(), expected.output.end(), actual.output.begin(), size_t(0), std::plus(),
-                         differ) > kMostStrays) {
+                         differ) > mostStrays) {
     throw std::runtime_error(fmt::format("the compilers disagree on {}", kernel.string()));
   }
 }

@@ -6,11 +6,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <ctime>
 #include <fstream>
-#include <iterator>
+#include <iomanip>
 #include <sstream>
 #include <thread>
 
@@ -44,9 +45,12 @@ double peakMemory(const std::string& command) {
   return std::stod(line.data());
 }
 
+// A word with spaces in it goes in double quotes.
 std::vector<std::string> wordsOf(const std::string& line) {
   std::istringstream stream(line);
-  return {std::istream_iterator<std::string>(stream), {}};
+  std::vector<std::string> words;
+  for (std::string word; stream >> std::quoted(word);) words.push_back(word);
+  return words;
 }
 
 double processSeconds(const std::string& command) {
@@ -92,8 +96,8 @@ void timeThreads(std::span<const Shader> shaders) {
 }
 
 void timeProcesses(const std::string& shader) {
-  const std::string peer = fmt::format("glslc -x hlsl {} -o /dev/null", shader);
-  const std::string own = fmt::format("{} {} -o /dev/null", SHLC_COMMAND, shader);
+  const std::string peer = fmt::format(R"(glslc -x hlsl "{}" -o /dev/null)", shader);
+  const std::string own = fmt::format(R"("{}" "{}" -o /dev/null)", SHLC_COMMAND, shader);
   const double peerTime = processSeconds(peer);
   const double ownTime = processSeconds(own);
   fmt::print("The command takes {:.2f} ms: {:.1f} times as fast as glslc, in {:.2f} of its memory\n", ownTime * 1e3,
@@ -113,10 +117,11 @@ void timeCommands(const std::string& file) {
   Compiler compiler;
   std::ifstream list(file);
   for (std::string line; std::getline(list, line);) {
+    std::vector<std::string> flags = wordsOf(line);
+    if (flags.empty()) continue;
+    const std::string path = flags.back();
+    flags.pop_back();
     try {
-      std::vector<std::string> flags = wordsOf(line);
-      const std::string path = flags.at(flags.size() - 1);
-      flags.pop_back();
       const Shader shader = loadShader(path, SHLC_STAGE_ANY, flags);
       const Options options = shader.options().flag(SHLC_FLAG_VALIDATE, false);
       const double own = bestOf(3, cpuSeconds, [&] { compiler.compile(shader.source, options); });
@@ -128,7 +133,7 @@ void timeCommands(const std::string& file) {
       shared = {shared.rows + 1, shared.amount + peer, shared.seconds + own};
       worst = std::min(worst, {peer / own, path});
     } catch (const std::exception& error) {
-      fmt::print("Leaving out a line: {}\n", error.what());
+      fmt::print("Leaving out {}: {}\n", path, error.what());
     }
   }
   if (shared.rows != 0) {
