@@ -124,6 +124,12 @@ Format findFormat(std::string_view name) {
   throw std::runtime_error(fmt::format("unknown format '{}'", name));
 }
 
+VkPhysicalDeviceLimits deviceLimits() {
+  VkPhysicalDeviceProperties properties;
+  vkGetPhysicalDeviceProperties(gpu().physical, &properties);
+  return properties.limits;
+}
+
 void require(VkResult result, std::string_view action) {
   if (result != VK_SUCCESS) {
     throw std::runtime_error(fmt::format("Vulkan gave error {}: cannot {}", int(result), action));

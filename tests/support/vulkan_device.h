@@ -18,6 +18,8 @@ struct Format {
 };
 Format findFormat(std::string_view name);
 
+VkPhysicalDeviceLimits deviceLimits();
+
 // Throws unless `result` is success.
 void require(VkResult result, std::string_view action);
 

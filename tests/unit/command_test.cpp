@@ -290,6 +290,19 @@ RWStructuredBuffer<float3> moved;
   checkRefused(box, run + " --set shift=1,2,3,4", "holds only 3 numbers");
 }
 
+TEST_CASE("shlc-run parts registers that collide, and refuses what the device cannot hold", "[command]") {
+  const Sandbox box;
+  box.write("a.comp", R"(struct Pushed { int terms[TERMS]; };
+[[vk::push_constant]] Pushed pushed;
+StructuredBuffer<int> given : register(t0);
+RWStructuredBuffer<int> sums : register(u0, SPACE);
+[numthreads(1, 1, 1)] void main() { sums[0] = given[1] + pushed.terms[0]; })");
+  const std::string run = "shlc-run a.comp --set given=1,2 --set terms=40 --";
+  CHECK(output(box, run + " -DTERMS=1 -DSPACE=space0") == "sums: 42\n");
+  checkRefused(box, run + " -DTERMS=1 -DSPACE=space100000", "the set of 'sums' is 100000");
+  checkRefused(box, run + " -DTERMS=1000 -DSPACE=space0", "the size of the push constants is 4000");
+}
+
 TEST_CASE("shlc-run draws a picture that it can read as a texture", "[command]") {
   const Sandbox box;
   box.write("draw.frag", "float4 main(float2 uv : TEXCOORD) : SV_Target { return float4(uv, BLUE, 1); }");

@@ -10,6 +10,7 @@
 #include "inputs.h"
 #include "picture.h"
 #include "values.h"
+#include "vulkan_device.h"
 
 namespace shlc::run {
 namespace {
@@ -23,6 +24,9 @@ vertex float4 main(uint id : SV_VertexID, out float4 uv[LOCATIONS] : TEXCOORD) :
   for (uint i = 0; i < LOCATIONS; ++i) uv[i] = float4(corner, 0, 1);
   return float4(corner * 2 - 1, 0, 1);
 })";
+
+// Vulkan states no limit, but lavapipe keeps a binding's number in 16 bits.
+constexpr uint32_t kLastBinding = UINT16_MAX - 1;
 
 struct Request {
   std::vector<std::string> compilerArguments;
@@ -52,6 +56,26 @@ Inputs inputsOf(const Request& request, uint32_t defaultLength) {
     inputs.lengths[name] = test::fromBytes<uint32_t>(length)[0];
   }
   return inputs;
+}
+
+// Past one of its limits, lavapipe crashes or gives wrong values.
+void requireWithinLimits(const shlc_entry_point& entry) {
+  const auto require = [](std::string_view subject, size_t value, size_t most) {
+    if (value > most) throw Failure("{} is {}, but the device allows at most {}", subject, value, most);
+  };
+  const VkPhysicalDeviceLimits limits = test::deviceLimits();
+  require("the size of the push constants", entry.push_constant_size, limits.maxPushConstantsSize);
+  require("the size of group memory", entry.group_memory, limits.maxComputeSharedMemorySize);
+  require("the size of a group", size_t(entry.group_size[0]) * entry.group_size[1] * entry.group_size[2],
+          limits.maxComputeWorkGroupInvocations);
+  for (const shlc_binding& binding : std::span(entry.bindings, entry.binding_count)) {
+    if (!binding.used) continue;
+    require(fmt::format("the set of '{}'", binding.name), binding.set, limits.maxBoundDescriptorSets - 1);
+    require(fmt::format("the binding of '{}'", binding.name), binding.binding, kLastBinding);
+    if (binding.kind == SHLC_RESOURCE_UNIFORM_BUFFER) {
+      require(fmt::format("the size of '{}'", binding.name), binding.minimum_size, limits.maxUniformBufferRange);
+    }
+  }
 }
 
 void draw(const Request& request, const test::Shader& pixel, const shlc_entry_point& entry) {
@@ -109,7 +133,8 @@ void compute(const Request& request, const test::Shader& shader, const shlc_entr
 bool run(const Request& request) {
   cli::Command command = cli::parseCommandLine(request.compilerArguments);
   if (command.inputs.empty()) throw Failure("no input files");
-  command.options.flag(SHLC_FLAG_REFLECT).output(SHLC_OUTPUT_SPIRV);
+  // Resources are set by name, so no two need share a binding.
+  command.options.flag(SHLC_FLAG_AUTO_BIND).flag(SHLC_FLAG_REFLECT).output(SHLC_OUTPUT_SPIRV);
   Compiler compiler;
   const Result result = cli::compileSources(compiler, command, command.inputs, cli::readSources(command.inputs));
   fmt::print(stderr, "{}", result.log());
@@ -122,6 +147,7 @@ bool run(const Request& request) {
     chosen = &entry;
   }
   if (chosen == nullptr) throw Failure("there is no pixel or compute shader to run");
+  requireWithinLimits(*chosen);
   (chosen->stage == SHLC_STAGE_PIXEL ? draw : compute)(request, {result.words(), chosen->name}, *chosen);
   return true;
 }
