@@ -23,7 +23,7 @@ std::string unquote(std::string_view quoted) {
 }  // namespace
 
 // Each directive reads to the end of its line.
-void Preprocessing::directive(const Token& hash) {
+void Preprocessing::directive(SourceLoc hash) {
   const Token name = nextUnexpanded();
   if (opensConditional(name.word)) return openConditional(hash, name);
   if (continuesConditional(name.word)) {
@@ -59,7 +59,7 @@ void Preprocessing::skipDirective() {
   lexer_.leaveDirective();
 }
 
-void Preprocessing::openConditional(const Token& hash, const Token& name) {
+void Preprocessing::openConditional(SourceLoc hash, const Token& name) {
   spend(1, name);
   bool taken = false;
   if (name.word == Word::If) {
@@ -67,7 +67,7 @@ void Preprocessing::openConditional(const Token& hash, const Token& name) {
   } else if (const std::optional<Token> macro = readMacroName()) {
     taken = (findMacro(*macro) != MacroId::None) == (name.word == Word::Ifdef);
     OpenFile& file = memory_.files.back();
-    if (name.word == Word::Ifndef && hash.loc == file.firstToken) file.guard = macro;
+    if (name.word == Word::Ifndef && hash == file.firstToken) file.guard = macro;
     endDirective();
   } else {
     skipDirective();

@@ -68,14 +68,14 @@ bool Preprocessing::expand(Token& name, MacroId id) {
     replacement = scratch.items().subspan(first);
   }
 
-  std::vector<Token>& pending = memory_.pending;
-  pending.push_back({TokenKind::MacroEnd, Word::None, {}, NameId(id), name.loc, ExpansionId::None});
+  PlainVector<Token>& pending = memory_.pending;
+  pending.push({TokenKind::MacroEnd, Word::None, {}, NameId(id), name.loc, ExpansionId::None});
   for (size_t i = replacement.size(); i-- > 0;) {
     if (replacement[i].kind == TokenKind::Nothing) {
       pending.back().flags |= replacement[i].flags;  // The space before it stays.
       continue;
     }
-    pending.push_back(replacement[i]);
+    pending.push(replacement[i]);
     if (call.macro.verbatim) pending.back().expansion = call.expansion;
   }
   takeSpacing(pending.back(), name);

@@ -7,11 +7,11 @@ namespace shlc {
 namespace {
 
 bool isDigit(char c) { return c >= '0' && c <= '9'; }
-bool is(CharacterClass type, char c) { return kCharacters[uint8_t(c)].type == type; }
+bool is(CharacterClass type, char c) { return infoOf(c).type == type; }
 size_t lineBreakSize(const char* at) { return at[0] == '\r' && at[1] == '\n' ? 2 : 1; }
 
 // The size of the line splice here, or zero. As in Clang, blanks may follow the backslash.
-size_t spliceSize(const char* at) {
+[[gnu::always_inline]] inline size_t spliceSize(const char* at) {
   if (*at != '\\') return 0;
   const char* end = at + 1;
   while (is(CharacterClass::Blank, *end)) ++end;
@@ -33,7 +33,7 @@ struct Lexeme {
 Lexeme scanNumber(const char* at) {
   const char exponent = at[0] == '0' && (at[1] | 0x20) == 'x' ? 'p' : 'e';
   for (bool hasDot = false;; ++at) {
-    if (isDigit(*at) || is(CharacterClass::Letter, *at)) continue;
+    at = skipNameCharacters(at);
     if (*at == '.') {
       if (hasDot || at[1] == 'x' || at[1] == 'r') break;
       hasDot = true;
@@ -49,11 +49,12 @@ Lexeme scanNumber(const char* at) {
 Lexeme scanQuoted(const char* at) {
   using enum TokenKind;
   const char quote = *at;
-  for (++at; *at != quote; ++at) {
+  while (true) {
+    at = findAny<'"', '\'', '\\', '\n', '\r'>(at + 1);
+    if (*at == quote) return {quote == '"' ? String : Character, at + 1};
     if (*at == '\\' && spliceSize(at) == 0) ++at;
     if (*at == '\0' || is(CharacterClass::LineBreak, *at) || spliceSize(at) != 0) return {Stray, at};
   }
-  return {quote == '"' ? String : Character, at + 1};
 }
 
 // The punctuator that `kind` and `c` make together, or End.
@@ -75,47 +76,41 @@ TokenKind extend(TokenKind kind, char c) {
   }
 }
 
-Lexeme scan(const char* at) {
+[[gnu::always_inline]] inline Lexeme scan(const char* at) {
   using enum TokenKind;
   if (isDigit(at[0]) || (at[0] == '.' && isDigit(at[1]))) return scanNumber(at);
   if (is(CharacterClass::Letter, *at)) return {Identifier, skipNameCharacters(at)};
   if (*at == '"' || *at == '\'') return scanQuoted(at);
   if (std::string_view(at, 3) == "...") return {Ellipsis, at + 3};
-  if (uint8_t(*at) >= 0x80) return {Stray, findFirst(at, [](auto c) { return c >= 0; })};
-  TokenKind kind = kCharacters[uint8_t(*at++)].alone;
+  if (uint8_t(*at) >= 0x80) return {Stray, findFirst<false>(at, [](auto c) { return c < 0; })};
+  TokenKind kind = infoOf(*at++).alone;
   for (; extend(kind, *at) != End; ++at) kind = extend(kind, *at);
   return {kind, at};
 }
 
-}  // namespace
-
-Token Lexer::nextOfAnyKind() {
+// Whether the text after a line splice may belong to the lexeme.
+bool mayGoOn(const Lexeme& lexeme) {
   using enum TokenKind;
-  bool startsLine = cursor_ == begin_;
-  cursor_ = skipSplices(cursor_);  // A splice is not a space: `#define F\` may go on with parameters.
-  const char* at = skipBlanks(cursor_, startsLine);
-  if (at == end_ || is(CharacterClass::LineBreak, *at)) return token(End, at, at, NameId::None, Word::None);
-
-  const auto [kind, end] = scan(at);
-  const bool spliced = *end == '\\' || (kind == Dot && end[1] == '\\');
-  Token result = spliced ? splicedToken(at) : tokenOf(kind, at, end, {at, size_t(end - at)});
-  if (startsLine && result.kind == Hash) {
-    result.kind = Directive;
-    inDirective_ = true;
-  }
-  return result;
+  if (*lexeme.end == '\\') return lexeme.kind != String && lexeme.kind != Character;
+  return lexeme.kind == Dot && lexeme.end[1] == '\\';
 }
 
-Token Lexer::tokenOf(TokenKind kind, const char* at, const char* end, std::string_view text) {
-  using enum TokenKind;
-  if (kind >= LeftParen && kind != Stray) return token(kind, at, end, NameId::None, Word::None);
-  const NameId id = names_->internPadded(text);
-  const Word word = names_->word(id);
-  return token(isReserved(word) ? Keyword : kind, at, end, id, word);
+}  // namespace
+
+Token Lexer::peek() const {
+  Lexer ahead = *this;
+  return ahead.readAnyKind(ahead.skipBlanks(cursor_));
+}
+
+Token Lexer::readAnyKind(const char* at) {
+  if (at == end_ || is(CharacterClass::LineBreak, *at)) return plain(TokenKind::End, at, at);
+  const Lexeme lexeme = scan(at);
+  if (mayGoOn(lexeme)) return readSpliced(at);
+  return tokenOf(lexeme.kind, at, lexeme.end, {at, size_t(lexeme.end - at)});
 }
 
 // Scans a copy of the text without its splices, which grows until it holds the whole token.
-Token Lexer::splicedToken(const char* at) {
+[[gnu::noinline]] Token Lexer::readSpliced(const char* at) {
   constexpr size_t kLookahead = 8;
   std::string copy;
   for (size_t wanted = 2 * kLookahead;; wanted *= 4) {
@@ -131,26 +126,34 @@ Token Lexer::splicedToken(const char* at) {
   }
 }
 
+[[gnu::always_inline]] inline Token Lexer::tokenOf(TokenKind kind, const char* at, const char* end, std::string_view text) {
+  using enum TokenKind;
+  if (kind < LeftParen || kind == Stray) return spelled(kind, at, end, text);
+  if (kind != Hash || lineBreak_ < cursor_) return plain(kind, at, end);
+  inDirective_ = true;
+  return plain(Directive, at, end);
+}
+
 // Skips white space, splices and comments, but not the end of a directive.
-const char* Lexer::skipBlanks(const char* at, bool& startsLine) {
-  while (true) {
-    const char* before = at;
-    if (is(CharacterClass::Blank, *at)) {
-      ++at;
-    } else if (is(CharacterClass::LineBreak, *at) && !inDirective_) {
-      at = skipIndentation(at);
-      startsLine = true;
-    } else if (*at == '/') {
-      at = skipComment(at);
-    } else if (*at == '\\') {
-      at += spliceSize(at);
+const char* Lexer::skipBlanks(const char* at) {
+  while (infoOf(*at).mayBeBlank) {
+    if (is(CharacterClass::LineBreak, *at)) {
+      if (inDirective_) break;
+      at = skipLineBreaks(at);
+    } else if (is(CharacterClass::Blank, *at)) {
+      at = skipAny<' ', '\t'>(at + 1);
+    } else {
+      const char* after = *at == '/' ? skipComment(at) : at + spliceSize(at);
+      if (after == at) break;
+      if (*at == '\\' && at == cursor_) cursor_ = after;  // A splice is not a space: `#define F\` may go on with `(x)`.
+      at = after;
     }
-    if (at == before) return at;
   }
+  return at;
 }
 
 // Gives `at` if the slash there starts no comment.
-const char* Lexer::skipComment(const char* at) {
+[[gnu::always_inline]] inline const char* Lexer::skipComment(const char* at) {
   const char* c = skipSplices(at + 1);
   if (*c == '/') {
     while (true) {
@@ -196,8 +199,7 @@ std::string_view Lexer::leaveDirective() {
 
 bool Lexer::skipToDirective() {
   while (true) {
-    bool startsLine = false;
-    const char* first = skipBlanks(cursor_, startsLine);
+    const char* first = skipBlanks(cursor_);
     inDirective_ = *first == '#';
     if (inDirective_ || first == end_) {
       cursor_ = inDirective_ ? first + 1 : first;

@@ -13,24 +13,18 @@
 namespace shlc {
 
 // What a token that starts with a character can be.
-enum class CharacterClass : uint8_t {
-  Other,
-  Letter,
-  Single,    // A punctuator that never starts a longer one.
-  Operator,  // One that may.
-  Blank,
-  LineBreak,
-};
+enum class CharacterClass : uint8_t { Other, Letter, Punctuator, Blank, LineBreak };
 
-struct alignas(4) CharacterInfo {
-  CharacterClass type;
-  TokenKind alone;  // The token that it is by itself.
-  bool joins;       // Whether it can change what an Operator before it means.
+struct alignas(8) CharacterInfo {
+  CharacterClass type = CharacterClass::Other;
+  TokenKind alone = TokenKind::Stray;  // The token that it is by itself.
+  bool leads = false;                  // Whether it can start a longer punctuator.
+  bool joins = false;                  // Whether it can change the meaning of one that leads.
+  bool mayBeBlank = false;             // Whether it can start white space, a comment or a line splice.
 };
 
 inline constexpr std::array<CharacterInfo, 256> kCharacters = [] {
   std::array<CharacterInfo, 256> table{};
-  table.fill({CharacterClass::Other, TokenKind::Stray, false});
   for (size_t c = 'a'; c <= 'z'; ++c) table[c].type = table[c - 'a' + 'A'].type = CharacterClass::Letter;
   table['_'].type = table['$'].type = CharacterClass::Letter;
   table['\n'].type = table['\r'].type = CharacterClass::LineBreak;
@@ -39,45 +33,47 @@ inline constexpr std::array<CharacterInfo, 256> kCharacters = [] {
     const std::string_view text = spelling(kind);
     CharacterInfo& first = table[uint8_t(text[0])];
     if (text.size() == 1) {
+      first.type = CharacterClass::Punctuator;
       first.alone = kind;
-      if (first.type == CharacterClass::Other) first.type = CharacterClass::Single;
     } else {
-      first.type = CharacterClass::Operator;
-      table[uint8_t(text[1])].joins = true;
+      first.leads = table[uint8_t(text[1])].joins = true;
     }
   }
-  for (const char c : std::string_view("0123456789/*\\")) table[uint8_t(c)].joins = true;
+  for (const char c : std::string_view("0123456789\\")) table[uint8_t(c)].joins = true;
+  for (const char c : std::string_view(" \t\v\f\n\r/\\")) table[uint8_t(c)].mayBeBlank = true;
   table['#'].type = CharacterClass::Other;  // It may start a directive.
   return table;
 }();
+
+inline const CharacterInfo& infoOf(char c) { return kCharacters[uint8_t(c)]; }
 
 class Lexer {
  public:
   Lexer() = default;
   // `text` is padded as a SourceText is, and starts at `loc`.
   Lexer(std::string_view text, SourceLoc loc, Names& names)
-      : begin_(text.data()), end_(text.data() + text.size()), cursor_(begin_), loc_(loc), names_(&names) {}
+      : begin_(text.data()), end_(text.data() + text.size()), cursor_(begin_), lineBreak_(begin_), loc_(loc), names_(&names) {}
 
   // After a Directive token, the end of its line reads as End until leaveDirective().
   [[gnu::always_inline]] Token next() {
     const char* at = cursor_;
-    CharacterInfo info = kCharacters[uint8_t(*at)];
-    if (*at == ' ') info = kCharacters[uint8_t(*++at)];
-    if (info.type == CharacterClass::LineBreak && !inDirective_) {
-      at = skipIndentation(at);
-      info = kCharacters[uint8_t(*at)];
+    const CharacterInfo* info = &infoOf(*at);
+    if (*at == ' ') info = &infoOf(*++at);
+    if (info->mayBeBlank) {
+      if (info->type == CharacterClass::LineBreak && !inDirective_) at = skipLineBreaks(at);
+      if (infoOf(*at).mayBeBlank) at = skipBlanks(at);
+      info = &infoOf(*at);
     }
-    if (info.type == CharacterClass::Letter) {
-      if (const char* end = skipNameCharacters(at); *end != '\\') return name(at, end);
-    } else if (info.type == CharacterClass::Single ||
-               (info.type == CharacterClass::Operator && !kCharacters[uint8_t(at[1])].joins)) {
-      return token(info.alone, at, at + 1, NameId::None, Word::None);
+    if (info->type == CharacterClass::Letter) {
+      const char* end = skipNameCharacters(at);
+      if (*end != '\\') return spelled(TokenKind::Identifier, at, end, {at, size_t(end - at)});
+    } else if (info->type == CharacterClass::Punctuator && !(infoOf(at[1]).joins && info->leads)) {
+      return plain(info->alone, at, at + 1);
     }
-    return nextOfAnyKind();
+    return readAnyKind(at);
   }
-
   // What next() would give.
-  Token peek() const { return Lexer(*this).nextOfAnyKind(); }
+  Token peek() const;
 
   bool inDirective() const { return inDirective_; }
   // Skips what is left of the directive, and gives that text.
@@ -94,27 +90,34 @@ class Lexer {
  private:
   SourceLoc locOf(const char* at) const { return loc_ + size_t(at - begin_); }
 
-  [[gnu::always_inline]] Token token(TokenKind kind, const char* at, const char* end, NameId text, Word word) {
+  // These make the token that runs from `at` to `end`, and move past it.
+  [[gnu::always_inline]] Token plain(TokenKind kind, const char* at, const char* end, NameId text = NameId::None, Word word = Word::None) {
     const auto flags = at != cursor_ ? Flags(TokenFlag::Spaced) : Flags<TokenFlag>();
     cursor_ = end;
     return {kind, word, flags, text, locOf(at), ExpansionId::None};
   }
-  [[gnu::always_inline]] Token name(const char* at, const char* end) {
-    const NameId text = names_->internPadded({at, size_t(end - at)});
-    const Word word = names_->word(text);
-    return token(isReserved(word) ? TokenKind::Keyword : TokenKind::Identifier, at, end, text, word);
+  [[gnu::always_inline]] Token spelled(TokenKind kind, const char* at, const char* end, std::string_view text) {
+    const NameId name = names_->internPadded(text);
+    const Word word = names_->word(name);
+    return plain(isReserved(word) ? TokenKind::Keyword : kind, at, end, name, word);
   }
 
-  Token nextOfAnyKind();
+  [[gnu::always_inline]] const char* skipLineBreaks(const char* at) {
+    lineBreak_ = at;
+    return skipAny<' ', '\t', '\n', '\r'>(at);
+  }
+
+  Token readAnyKind(const char* at);
+  Token readSpliced(const char* at);
   Token tokenOf(TokenKind kind, const char* at, const char* end, std::string_view text);
-  Token splicedToken(const char* at);
-  const char* skipBlanks(const char* at, bool& startsLine);
+  const char* skipBlanks(const char* at);
   const char* skipComment(const char* at);
   const char* skipLine(const char* at);
 
   const char* begin_ = nullptr;
   const char* end_ = nullptr;
   const char* cursor_ = nullptr;
+  const char* lineBreak_ = nullptr;  // The latest that was skipped as white space, or the start of the text.
   SourceLoc loc_ = SourceLoc::None;
   SourceLoc openComment_ = SourceLoc::None;
   Names* names_ = nullptr;

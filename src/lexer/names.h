@@ -7,10 +7,10 @@
 #include <cstring>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "lexer/words.h"
 #include "support/hash.h"
+#include "support/small_vector.h"
 
 namespace shlc {
 
@@ -23,11 +23,12 @@ class Names {
 
   NameId intern(std::string_view text);
   // The same for text in a SourceText, whose padding lets a short name be read without regard to its length.
-  NameId internPadded(std::string_view text) {
+  [[gnu::always_inline]] NameId internPadded(std::string_view text) {
+    if (text.size() > kHeadBytes) return intern(text);
     Head head;
     Head mask;
     std::memcpy(head.data(), text.data(), kHeadBytes);
-    std::memcpy(mask.data(), &kHeadMasks[kHeadBytes - std::min(text.size(), kHeadBytes)], kHeadBytes);
+    std::memcpy(mask.data(), &kHeadMasks[kHeadBytes - text.size()], kHeadBytes);
     return intern(text, head[0] & mask[0], head[1] & mask[1]);
   }
 
@@ -62,19 +63,18 @@ class Names {
     if (text.size() > kHeadBytes) hash = hashTail(hash, text);
     for (uint32_t slot = uint32_t(hash);; ++slot) {
       const NameId name = slots_[slot & slotMask_];
-      if (name == NameId::None) return add(text, low, high, uint32_t(hash));
+      if (name == NameId::None) return add(text, low, high, uint32_t(hash), slot);
       const Entry& entry = entries_[uint32_t(name)];
       const bool sameHead = ((entry.head[0] ^ low) | (entry.head[1] ^ high) | (entry.size ^ text.size())) == 0;
       if (sameHead && (text.size() <= kHeadBytes || (*this)[name] == text)) return name;
     }
   }
   static uint64_t hashTail(uint64_t hash, std::string_view text);
-  NameId add(std::string_view text, uint64_t low, uint64_t high, uint32_t hash);
+  NameId add(std::string_view text, uint64_t low, uint64_t high, uint32_t hash, uint32_t slot);
   void resizeSlots(uint32_t count);
-  void place(NameId name);
 
-  std::vector<Entry> entries_;
-  std::vector<NameId> slots_;
+  PlainVector<Entry> entries_;
+  PlainVector<NameId> slots_;
   uint32_t slotMask_ = 0;
   std::string longText_;
 };

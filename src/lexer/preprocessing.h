@@ -71,7 +71,7 @@ struct PreprocessorMemory {
   Arena<MacroId, Macro> macros;
   Pool<Token> bodies;
   Arena<NameId, MacroId> macroByName;  // The last is always None, and stands for all later names too.
-  std::vector<Token> pending;
+  PlainVector<Token> pending;
   PlainVector<Token> scratch;  // A stack of arguments and replacements under construction.
   PlainVector<MacroArgument> arguments;
   std::vector<NameId> parameters;  // Of the macro being defined.
@@ -120,11 +120,11 @@ class Preprocessing {
   // preprocessor.cpp: the stream of tokens.
   void applyMacroOptions();
   void copyTokens(Tokens& tokens);
-  Token nextForParser(Token taken);
+  Token nextForParser();
   Token next();
   Token nextUnexpanded();
   Token take();
-  void unread(const Token& token) { memory_.pending.push_back(token); }
+  void unread(Token token) { memory_.pending.push(token); }
   void reportStray(const Token& token);
   bool expect(const Token& token, TokenKind kind, std::string_view context);
   SourceRange range(const Token& token) const { return rangeOf(token, names_); }
@@ -143,10 +143,10 @@ class Preprocessing {
   bool hasInclude(const Token& name);
 
   // directives.cpp
-  void directive(const Token& hash);
+  void directive(SourceLoc hash);
   void endDirective();
   void skipDirective();
-  void openConditional(const Token& hash, const Token& name);
+  void openConditional(SourceLoc hash, const Token& name);
   bool continueConditional(const Token& name);
   void skipBranches();
   void line(const Token& number);

@@ -56,7 +56,7 @@ void Preprocessing::applyMacroOptions() {
 [[gnu::always_inline]] inline Token Preprocessing::take() {
   if (memory_.pending.empty()) return lexer_.next();
   const Token token = memory_.pending.back();
-  memory_.pending.pop_back();
+  memory_.pending.pop();
   return token;
 }
 
@@ -65,18 +65,17 @@ void Preprocessing::applyMacroOptions() {
 void Preprocessing::copyTokens(Tokens& tokens) {
   for (uint32_t room = limits_.tokens.most;; --room) {
     Token token = take();
-    if (token.kind == TokenKind::End || token.kind >= TokenKind::Stray || findMacro(token) != MacroId::None) {
-      token = nextForParser(token);
+    if (token.kind == TokenKind::End || token.kind >= TokenKind::Stray || (token.text != NameId::None && findMacro(token) != MacroId::None)) {
+      unread(token);
+      token = nextForParser();
     }
-    Token& added = tokens[tokens.add({})];
-    added = {token.kind, token.word, token.flags | packing_, token.text, token.loc, token.expansion};
+    const TokenId added = tokens.add({token.kind, token.word, token.flags | packing_, token.text, token.loc, token.expansion});
     if (token.kind == TokenKind::End) return;
-    if (room == 0) diagnostics_.exceed(range(added), limits_.tokens);
+    if (room == 0) diagnostics_.exceed(range(tokens[added]), limits_.tokens);
   }
 }
 
-[[gnu::noinline]] Token Preprocessing::nextForParser(Token taken) {
-  unread(taken);
+[[gnu::noinline]] Token Preprocessing::nextForParser() {
   Token token = next();
   for (; token.kind == TokenKind::Stray; token = next()) reportStray(token);
   return token;
@@ -95,7 +94,7 @@ Token Preprocessing::nextUnexpanded() {
     const Token token = take();
     switch (token.kind) {
       case TokenKind::MacroEnd: memory_.macros[MacroId(token.text)].active = false; break;
-      case TokenKind::Directive: directive(token); break;
+      case TokenKind::Directive: directive(token.loc); break;
       case TokenKind::End:
         // The End that closes an argument has no location.
         if (token.loc == SourceLoc::None || lexer_.inDirective() || !leaveFile()) return token;
