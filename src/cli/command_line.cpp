@@ -23,10 +23,12 @@ With none of those, every entry point marked `vertex`, `pixel` or `compute` is c
 // The value that `name` stands for.
 template <class T>
 T choose(std::string_view name, std::initializer_list<std::pair<std::string_view, T>> choices) {
+  std::string all;
   for (const auto& [known, value] : choices) {
     if (name == known) return value;
+    all.append(all.empty() ? "" : ", ").append(known);
   }
-  throw std::invalid_argument("not one of the choices");
+  throw BadChoice(all);
 }
 
 uint32_t number(std::string_view text) {
@@ -38,7 +40,7 @@ uint32_t number(std::string_view text) {
 
 shlc_stage stage(std::string_view name) {
   if (const std::optional<shlc_stage> known = stageNamed(name)) return *known;
-  throw std::invalid_argument("not a stage");
+  throw BadChoice("vert, frag, comp");
 }
 
 bool isDigits(std::string_view text) { return !text.empty() && text.find_first_not_of("0123456789") == text.npos; }
@@ -122,12 +124,13 @@ class Parser {
       options().flag(SHLC_FLAG_REFLECT);
     });
     flags_.add("--target-env=vulkan1.N|webgpu",
-               "1.0 (the default) to 1.3, raised if the shader needs more; or core WebGPU", [this](Value name) {
+               "1.0 (the default) to 1.4, raised if the shader needs more; or core WebGPU", [this](Value name) {
                  options().target(target_ = choose<shlc_target>(name, {{"vulkan", SHLC_TARGET_VULKAN_1_0},
                                                                        {"vulkan1.0", SHLC_TARGET_VULKAN_1_0},
                                                                        {"vulkan1.1", SHLC_TARGET_VULKAN_1_1},
                                                                        {"vulkan1.2", SHLC_TARGET_VULKAN_1_2},
                                                                        {"vulkan1.3", SHLC_TARGET_VULKAN_1_3},
+                                                                       {"vulkan1.4", SHLC_TARGET_VULKAN_1_3},
                                                                        {"webgpu", SHLC_TARGET_WEBGPU}}));
                });
     flags_.add("--target-spv=spv1.N", "A version of SPIR-V other than the target's", [this](Value name) {
@@ -221,8 +224,9 @@ class Parser {
   void addDiagnosticFlags() {
     flags_.section("Diagnostics");
     flags_.add("-w", "Print no warnings", [this] { options().warning("-w"); });
-    flags_.add("-W [no-][error=]NAME", "Turn a warning on or off, or make it an error or not; -Werror: all",
-               [this](Value setting) { options().warning("-W" + setting); });
+    flags_.add(
+        "-W [no-][error=]NAME", "Turn a warning on or off, or make it an error or not; -Werror: all",
+        [this](Value setting) { options().warning(setting == "X" ? "-Werror" : "-W" + setting); });  // -WX is DXC's.
     flags_.add("-fcolor-diagnostics", "Use colour, even off a terminal", [this] { command_.color = true; });
     flags_.add("-fno-color-diagnostics", "Use no colour", [this] { command_.color = false; });
     flags_.add("-fdiagnostics-format=text|json", "Print diagnostics for people, or as one JSON array",
@@ -298,7 +302,12 @@ class Parser {
     const bool asksForOutput = !command_.outputPath.empty() || !command_.reflectionPath.empty() ||
                                command_.output != SHLC_OUTPUT_SPIRV || command_.dependencies != Dependencies::None;
     if (command_.verify && asksForOutput) throw Failure("--verify has no output");
-    if (several && !command_.outputPath.empty()) throw Failure("-o cannot name the outputs of several files");
+    if (several && !command_.outputPath.empty()) {
+      const bool preprocesses =
+          command_.output == SHLC_OUTPUT_PREPROCESSED && command_.dependencies == Dependencies::None;
+      throw Failure("-o cannot name the outputs of several files{}",
+                    preprocesses ? "; DXC's -E NAME is -fentry-point=NAME here" : "");
+    }
     if (!command_.dependencyPath.empty() || !command_.dependencyTarget.empty()) {
       if (command_.dependencies == Dependencies::None) throw Failure("-MF and -MT need -M or -MD");
       if (several) throw Failure("-MF and -MT cannot serve several files");

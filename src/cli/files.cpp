@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <chrono>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -80,7 +81,8 @@ fs::path followLinks(fs::path path) {
 }
 
 void replace(const fs::path& path, fs::file_status old, std::string_view bytes) {
-  static std::atomic<unsigned> serial;
+  // In containers, process ids repeat.
+  static std::atomic serial = std::chrono::steady_clock::now().time_since_epoch().count();
   const fs::path temporary = path.parent_path() / fmt::format(".shlc-{}-{}", getpid(), serial++);
   File file(temporary, O_WRONLY | O_CREAT | O_EXCL);
   try {

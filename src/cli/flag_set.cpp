@@ -4,6 +4,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
+#include "cli/dxc_flags.h"
 #include "cli/failure.h"
 
 namespace shlc::cli {
@@ -12,6 +13,11 @@ namespace {
 // CLI11 wants two dashes before a long name.
 std::string twoDashes(const std::string& name) {
   return name.size() > 2 && !name.starts_with("--") ? "-" + name : name;
+}
+
+Failure unknown(const std::string& argument) {
+  const std::string_view instead = replacementForDxcFlag(argument);
+  return Failure("unknown option '{}'{}{}", argument, instead.empty() ? "" : ", which is DXC's; ", instead);
 }
 
 }  // namespace
@@ -50,7 +56,7 @@ std::vector<std::string> FlagSet::respell(std::span<const std::string> arguments
     const auto flag = flags_.find(name);
     if (flag == flags_.end()) {
       const auto letter = flags_.find(name.substr(0, 2));
-      if (letter == flags_.end() || !letter->second.takesValue) throw Failure("unknown option '{}'", *argument);
+      if (letter == flags_.end() || !letter->second.takesValue) throw unknown(*argument);
       declare(*letter);  // It is joined to its value.
       continue;
     }
@@ -80,6 +86,8 @@ void FlagSet::parse(std::span<const std::string> arguments) {
     const std::string& value = option->results().at(flag.uses++);
     try {
       flag.action(value);
+    } catch (const BadChoice& choices) {
+      throw Failure("invalid value '{}' for {}; the choices are {}", value, name, choices.what());
     } catch (const std::invalid_argument&) {
       throw Failure("invalid value '{}' for {}", value, name);
     }

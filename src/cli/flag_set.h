@@ -6,9 +6,15 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <stdexcept>
 #include <string>
 
 namespace shlc::cli {
+
+// Refuses a value. Its message lists those that would do.
+struct BadChoice : std::invalid_argument {
+  using std::invalid_argument::invalid_argument;
+};
 
 class FlagSet {
  public:

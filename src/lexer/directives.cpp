@@ -10,7 +10,7 @@ namespace {
 bool opensConditional(Word word) { return word == Word::If || word == Word::Ifdef || word == Word::Ifndef; }
 bool continuesConditional(Word word) { return word == Word::Elif || word == Word::Else || word == Word::Endif; }
 
-// The text of a string literal that names a file.
+// The text of a string literal that names a file or holds a pragma.
 std::string unquote(std::string_view quoted) {
   std::string text;
   for (size_t i = 1; i + 1 < quoted.size(); ++i) {
@@ -35,7 +35,10 @@ void Preprocessing::directive(SourceLoc hash) {
     case Word::Undef: return undefine();
     case Word::Include: return include(name);
     case Word::Line: return line(next());
-    case Word::Pragma: return pragma();
+    case Word::Pragma: pragma(); return skipDirective();
+    case Word::Version:
+      diagnostics_.error(range(name), {"glsl-source", "'#version' marks this as GLSL, and shlc compiles only HLSL"});
+      throw Abandoned{};
     case Word::Error:
     case Word::Warning: return userMessage(name);
     default: break;
@@ -142,6 +145,34 @@ void Preprocessing::line(const Token& number) {
   sources_.addLineMark(lexer_.nextLineLoc(), uint32_t(value), std::move(name));
 }
 
+// _Pragma("TEXT")
+void Preprocessing::pragmaOperator(const Token& name) {
+  if (!expect(nextUnexpanded(), TokenKind::LeftParen, "after _Pragma")) return;
+  descend(name);
+  const Token operand = next();
+  if (operand.kind != TokenKind::String) {
+    diagnostics_.error(range(operand), {"invalid-pragma-operand", "_Pragma takes a string"});
+    unread(operand);
+    skipOperand();
+  } else if (expect(next(), TokenKind::RightParen, "to end _Pragma")) {
+    const SourceText text("", unquote(names_[operand.text]));
+    spend(text.text().size(), name);
+    PlainVector<Token>& pending = memory_.pending;
+    const size_t below = pending.size();
+    Lexer lexer(text.text(), name.loc, names_);
+    for (Token token = lexer.nextOutOfLine(); token.kind != TokenKind::End && token.kind != TokenKind::Directive;
+         token = lexer.nextOutOfLine()) {
+      pending.push({token.kind, token.word, token.flags, token.text, name.loc, name.expansion});
+    }
+    pending.push({});
+    std::reverse(pending.begin() + below, pending.end());
+    pragma();
+    while (pending.size() > below) nextUnexpanded();
+  }
+  --depth_;
+}
+
+// Reads no further than an End token.
 void Preprocessing::pragma() {
   const Token name = nextUnexpanded();
   const std::string_view text = spelling(name, names_);
@@ -157,7 +188,6 @@ void Preprocessing::pragma() {
   } else if (text == "shader_stage") {
     shaderStage(name);
   }
-  skipDirective();
 }
 
 void Preprocessing::shaderStage(const Token& name) {
@@ -180,7 +210,7 @@ void Preprocessing::shaderStage(const Token& name) {
 Token Preprocessing::readPragmaArgument() {
   if (next().kind != TokenKind::LeftParen) return {};
   const Token argument = next();
-  return next().kind == TokenKind::RightParen ? argument : Token{};
+  return argument.kind != TokenKind::End && next().kind == TokenKind::RightParen ? argument : Token{};
 }
 
 // #error or #warning. Its text need not be tokens.

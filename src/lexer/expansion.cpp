@@ -155,7 +155,7 @@ void Preprocessing::expandArguments(const Invocation& call) {
 
 Range<Token> Preprocessing::expandArgument(Range<Token> written) {
   PlainVector<Token>& scratch = memory_.scratch;
-  if (++depth_ > limits_.macroDepth.most) diagnostics_.exceed(range(scratch[written.first]), limits_.macroDepth);
+  descend(scratch[written.first]);
   unread(Token{});
   for (uint32_t i = written.count; i-- > 0;) unread(scratch[written.first + i]);
   const auto first = uint32_t(scratch.size());
@@ -252,7 +252,7 @@ void Preprocessing::paste(size_t right, const Token& op) {
     spend(size / kBytesPerToken, op);
     text.append(SourceText::kPadding, '\0');
     Lexer lexer({text.data(), size}, op.loc, names_);
-    Token joined = lexer.next();
+    Token joined = lexer.nextOutOfLine();
     if (joined.kind == TokenKind::End || !lexer.atEnd()) {
       diagnostics_.error(range(op), {"invalid-paste", "pasting makes '{}', which is not one token"},
                          std::string_view(text.data(), size));

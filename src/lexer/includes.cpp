@@ -49,6 +49,8 @@ void Preprocessing::include(const Token& directiveName) {
   const Lookup& found = findHeader(*name, directiveName);
   if (!found.header) {
     diagnostics_.error(name->range, {"include-not-found", "cannot include '{}': {}"}, name->text, found.failure);
+    if (name->text.starts_with("vk/"))
+      diagnostics_.note({}, "DXC's vk/ headers are inline SPIR-V, which is not supported");
     throw Abandoned{};  // All that the file declares would be reported as missing too.
   }
   Header& header = *found.header;
@@ -103,7 +105,7 @@ const Preprocessing::Lookup& Preprocessing::findHeader(const HeaderName& name, c
 // The operand of __has_include.
 bool Preprocessing::hasInclude(const Token& name) {
   if (!expect(nextUnexpanded(), TokenKind::LeftParen, "after __has_include")) return false;
-  if (++depth_ > limits_.macroDepth.most) diagnostics_.exceed(range(name), limits_.macroDepth);
+  descend(name);
   const std::optional<HeaderName> header = readHeaderName();
   --depth_;
   return header && expect(next(), TokenKind::RightParen, "after the file's name") && findHeader(*header, name).header;

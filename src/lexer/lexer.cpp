@@ -37,7 +37,7 @@ Lexeme scanNumber(const char* at) {
     if (*at == '.') {
       if (hasDot || at[1] == 'x' || at[1] == 'r') break;
       hasDot = true;
-      if (std::string_view(at, 5) == ".#INF") at += 4;
+      if (at[1] == '#' && std::string_view(at, 5) == ".#INF") at += 4;
     } else if ((*at != '+' && *at != '-') || (at[-1] | 0x20) != exponent) {
       break;
     }
@@ -81,7 +81,7 @@ TokenKind extend(TokenKind kind, char c) {
   if (isDigit(at[0]) || (at[0] == '.' && isDigit(at[1]))) return scanNumber(at);
   if (is(CharacterClass::Letter, *at)) return {Identifier, skipNameCharacters(at)};
   if (*at == '"' || *at == '\'') return scanQuoted(at);
-  if (std::string_view(at, 3) == "...") return {Ellipsis, at + 3};
+  if (at[0] == '.' && at[1] == '.' && at[2] == '.') return {Ellipsis, at + 3};
   if (uint8_t(*at) >= 0x80) return {Stray, findFirst<false>(at, [](auto c) { return c < 0; })};
   TokenKind kind = infoOf(*at++).alone;
   for (; extend(kind, *at) != End; ++at) kind = extend(kind, *at);
@@ -97,10 +97,15 @@ bool mayGoOn(const Lexeme& lexeme) {
 
 }  // namespace
 
-Token Lexer::peek() const {
-  Lexer ahead = *this;
-  return ahead.readAnyKind(ahead.skipBlanks(cursor_));
-}
+Lexer::Lexer(std::string_view text, SourceLoc loc, Names& names)
+    : begin_(text.data()),
+      end_(begin_ + text.size()),
+      cursor_(skipSplices(begin_)),
+      lineBreak_(cursor_),
+      loc_(loc),
+      names_(&names) {}
+
+Token Lexer::nextOutOfLine() { return readAnyKind(skipBlanks(cursor_)); }
 
 Token Lexer::readAnyKind(const char* at) {
   if (at == end_ || is(CharacterClass::LineBreak, *at)) return plain(TokenKind::End, at, at);
@@ -126,7 +131,8 @@ Token Lexer::readAnyKind(const char* at) {
   }
 }
 
-[[gnu::always_inline]] inline Token Lexer::tokenOf(TokenKind kind, const char* at, const char* end, std::string_view text) {
+[[gnu::always_inline]] inline Token Lexer::tokenOf(TokenKind kind, const char* at, const char* end,
+                                                   std::string_view text) {
   using enum TokenKind;
   if (kind < LeftParen || kind == Stray) return spelled(kind, at, end, text);
   if (kind != Hash || lineBreak_ < cursor_) return plain(kind, at, end);

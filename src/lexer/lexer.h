@@ -51,8 +51,7 @@ class Lexer {
  public:
   Lexer() = default;
   // `text` is padded as a SourceText is, and starts at `loc`.
-  Lexer(std::string_view text, SourceLoc loc, Names& names)
-      : begin_(text.data()), end_(text.data() + text.size()), cursor_(begin_), lineBreak_(begin_), loc_(loc), names_(&names) {}
+  Lexer(std::string_view text, SourceLoc loc, Names& names);
 
   // After a Directive token, the end of its line reads as End until leaveDirective().
   [[gnu::always_inline]] Token next() {
@@ -72,8 +71,9 @@ class Lexer {
     }
     return readAnyKind(at);
   }
-  // What next() would give.
-  Token peek() const;
+  // The same, as a call, for code that is seldom run.
+  Token nextOutOfLine();
+  Token peek() const { return Lexer(*this).nextOutOfLine(); }
 
   bool inDirective() const { return inDirective_; }
   // Skips what is left of the directive, and gives that text.
@@ -91,7 +91,8 @@ class Lexer {
   SourceLoc locOf(const char* at) const { return loc_ + size_t(at - begin_); }
 
   // These make the token that runs from `at` to `end`, and move past it.
-  [[gnu::always_inline]] Token plain(TokenKind kind, const char* at, const char* end, NameId text = NameId::None, Word word = Word::None) {
+  [[gnu::always_inline]] Token plain(TokenKind kind, const char* at, const char* end, NameId text = NameId::None,
+                                     Word word = Word::None) {
     const auto flags = at != cursor_ ? Flags(TokenFlag::Spaced) : Flags<TokenFlag>();
     cursor_ = end;
     return {kind, word, flags, text, locOf(at), ExpansionId::None};

@@ -9,8 +9,11 @@ constexpr uint32_t kFirstSlotCount = 4096;
 
 [[gnu::noinline]] NameId Names::intern(std::string_view text) {
   Head head{};
-  if (text.size() >= kHeadBytes) std::memcpy(head.data(), text.data(), kHeadBytes); else
-  text.copy(reinterpret_cast<char*>(head.data()), kHeadBytes);
+  if (text.size() >= kHeadBytes) {
+    std::memcpy(head.data(), text.data(), kHeadBytes);  // A constant size needs no call.
+  } else {
+    text.copy(reinterpret_cast<char*>(head.data()), kHeadBytes);
+  }
   return intern(text, head[0], head[1]);
 }
 

@@ -15,7 +15,7 @@ std::string_view stageMacro(std::optional<Stage> stage) {
 void Preprocessing::expandPredefined(const Token& name) {
   constexpr size_t kCost = 8;  // Finding a line takes about as long as this many tokens do.
   spend(kCost, name);
-  if (name.word == Word::PragmaMacro) return skipPragmaOperand();
+  if (name.word == Word::PragmaMacro) return pragmaOperator(name);
   Token token = name;
   token.word = Word::None;
   if (name.word == Word::FileMacro) {
@@ -36,6 +36,9 @@ uint32_t Preprocessing::predefinedValue(const Token& name) {
     case Word::CounterMacro: return counter_++;
     case Word::HasIncludeMacro: return hasInclude(name) ? 1 : 0;
     case Word::LineMacro: return locator_.locate(sources_, sources_.outermost(range(name)).caret).position.line;
+    case Word::QueryMacro:
+      if (expect(nextUnexpanded(), TokenKind::LeftParen, "after the macro's name")) skipOperand();
+      return 0;
     case Word::SixteenBitMacro: return 1;
     case Word::SpirvMinorMacro: return uint32_t(options_.target);
     case Word::StageMacro: return constantMacroValue(stageMacro(result_.stage ? result_.stage : options_.stage));
@@ -43,14 +46,14 @@ uint32_t Preprocessing::predefinedValue(const Token& name) {
   }
 }
 
-void Preprocessing::skipPragmaOperand() {
-  if (!expect(nextUnexpanded(), TokenKind::LeftParen, "after _Pragma")) return;
+// Skips past the `)` that matches a `(` already read.
+void Preprocessing::skipOperand() {
   Token token = nextUnexpanded();
   for (size_t depth = 0; token.kind != TokenKind::End; token = nextUnexpanded()) {
     if (token.kind == TokenKind::LeftParen) ++depth;
     if (token.kind == TokenKind::RightParen && depth-- == 0) break;
   }
-  expect(token, TokenKind::RightParen, "to end _Pragma");
+  expect(token, TokenKind::RightParen, "after the operand");
 }
 
 }  // namespace shlc

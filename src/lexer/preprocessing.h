@@ -133,6 +133,10 @@ class Preprocessing {
     spent_ += tokens;
     if (spent_ > limits_.tokens.most) diagnostics_.exceed(range(where), limits_.tokens);
   }
+  // For a use of a macro or an operator that waits for others to be expanded. Its caller then lowers `depth_`.
+  void descend(const Token& where) {
+    if (++depth_ > limits_.macroDepth.most) diagnostics_.exceed(range(where), limits_.macroDepth);
+  }
 
   // includes.cpp
   void enterFile(std::shared_ptr<const SourceText> source, Header* header, SourceRange includedAt);
@@ -150,6 +154,7 @@ class Preprocessing {
   bool continueConditional(const Token& name);
   void skipBranches();
   void line(const Token& number);
+  void pragmaOperator(const Token& name);
   void pragma();
   void shaderStage(const Token& name);
   Token readPragmaArgument();
@@ -179,7 +184,7 @@ class Preprocessing {
   // predefined.cpp
   void expandPredefined(const Token& name);
   uint32_t predefinedValue(const Token& name);
-  void skipPragmaOperand();
+  void skipOperand();
 
   // expansion.cpp
   bool expand(Token& name, MacroId id);

@@ -65,11 +65,13 @@ void Preprocessing::applyMacroOptions() {
 void Preprocessing::copyTokens(Tokens& tokens) {
   for (uint32_t room = limits_.tokens.most;; --room) {
     Token token = take();
-    if (token.kind == TokenKind::End || token.kind >= TokenKind::Stray || (token.text != NameId::None && findMacro(token) != MacroId::None)) {
+    if (token.kind == TokenKind::End || token.kind >= TokenKind::Stray ||
+        (token.text != NameId::None && findMacro(token) != MacroId::None)) {
       unread(token);
       token = nextForParser();
     }
-    const TokenId added = tokens.add({token.kind, token.word, token.flags | packing_, token.text, token.loc, token.expansion});
+    const TokenId added =
+        tokens.add({token.kind, token.word, token.flags | packing_, token.text, token.loc, token.expansion});
     if (token.kind == TokenKind::End) return;
     if (room == 0) diagnostics_.exceed(range(tokens[added]), limits_.tokens);
   }

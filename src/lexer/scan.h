@@ -44,6 +44,7 @@ auto isBetween(auto c) {
   return (c > First - 1) ^ (c > Last);
 }
 
+// The sets are disjoint, and GCC makes shorter code of `^` than of `|`.
 [[gnu::always_inline]] inline const char* skipNameCharacters(const char* at) {
   return findFirst<false>(
       at, [](auto c) { return isBetween<'a', 'z'>(c | 0x20) ^ isBetween<'0', '9'>(c) ^ (c == '_') ^ (c == '$'); });

@@ -40,7 +40,6 @@ constexpr Spelling kSpellings[] = {
     {"using", Word::Using},
     {"while", Word::While},
 
-    
     {"catch", Word::Unsupported},
     {"const_cast", Word::Unsupported},
     {"delete", Word::Unsupported},
@@ -133,6 +132,7 @@ constexpr Spelling kSpellings[] = {
     {"undef", Word::Undef},
     {"__VA_ARGS__", Word::VaArgs},
     {"__VA_OPT__", Word::VaOpt},
+    {"version", Word::Version},
     {"warning", Word::Warning},
 
     {"__COUNTER__", Word::CounterMacro},
@@ -141,6 +141,10 @@ constexpr Spelling kSpellings[] = {
     {"__LINE__", Word::LineMacro},
     {"_Pragma", Word::PragmaMacro},
     {"__HLSL_ENABLE_16_BIT", Word::SixteenBitMacro},
+    {"__has_attribute", Word::QueryMacro},
+    {"__has_builtin", Word::QueryMacro},
+    {"__has_extension", Word::QueryMacro},
+    {"__has_feature", Word::QueryMacro},
     {"__SPIRV_MINOR_VERSION__", Word::SpirvMinorMacro},
     {"__SHADER_TARGET_STAGE", Word::StageMacro},
     {"__SHLC__", Word::ConstantMacro, 1},

@@ -98,6 +98,7 @@ enum class Word : uint8_t {
   Undef,
   VaArgs,
   VaOpt,
+  Version,
   Warning,
 
   // Predefined macros.
@@ -107,6 +108,7 @@ enum class Word : uint8_t {
   LineMacro,
   PragmaMacro,
   SixteenBitMacro,
+  QueryMacro,  // Clang's `__has_feature(x)` and the like, which all give 0.
   SpirvMinorMacro,
   StageMacro,
   ConstantMacro,  // See constantMacroValue.

@@ -34,6 +34,12 @@ bool isIn(std::span<const CodeRange> ranges, char32_t code) {
 size_t appendPrintable(std::string& out, std::string_view text) {
   size_t columns = 0;
   while (!text.empty()) {
+    if (text[0] >= ' ' && text[0] <= '~') {
+      out += text[0];
+      ++columns;
+      text.remove_prefix(1);
+      continue;
+    }
     const auto [code, size, valid] = decodeUtf8(text);
     if (valid && !isIn(kInvisible, code)) {
       out += text.substr(0, size);

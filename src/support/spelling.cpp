@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "support/text.h"
+
 namespace shlc {
 namespace {
 
@@ -10,10 +12,7 @@ constexpr size_t kLongestName = 63;
 // A wrong letter case costs 1, and so counts for less than any other slip.
 constexpr size_t kEditCost = 4;
 
-size_t replacementCost(char a, char b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; };
-  return a == b ? 0 : lower(a) == lower(b) ? 1 : kEditCost;
-}
+size_t replacementCost(char a, char b) { return a == b ? 0 : toLower(a) == toLower(b) ? 1 : kEditCost; }
 
 // The cheapest way from one name to the other by inserting, deleting, replacing, and swapping neighbours.
 size_t editCost(std::string_view a, std::string_view b) {

@@ -51,10 +51,29 @@ TEST_CASE("Numbers are read with their suffixes") {
 TEST_CASE("Text is read as people save it") {
   CHECK(expand("\xEF\xBB\xBF#define A 1\r\n#define B 2\rA B // \xE9\xFF") == "1 2");
   CHECK(expand("fl\\\noat <\\\r\n<\\ \n= 1\\\n2 \"a\\\nb\" /\\\n* c *\\\n/ // d\\\ne\nf") == "float <<= 12 \"ab\" f");
+  CHECK(expand("\\\n#define A \"a'\\\"\"\\\n 'b'\n/**/ #undef B\nA /*\n*/ #") == "\"a'\\\"\" 'b' #");
   CHECK(expand("#def\\\nine F\\\n(x) x\nF(1)") == "1");
   CHECK(expand("#if 0\ndon't \xFF\n\"/*\"\n/*\n#endif\n*/\n#else\na\n#endif") == "a");
   CHECK(expand("a /* b") == "a!unterminated-comment");
   CHECK(expand("a ` \"b\nc") == "a c!stray-character unterminated-quote");
+}
+
+TEST_CASE("Clang's queries all give zero") {
+  CHECK(expand("__has_feature(a) __has_builtin(f(x, y)) __has_extension b") == "0 0 0 b!expected-token");
+  CHECK(holds("defined(__has_attribute) && !__has_attribute(x)"));
+  CHECK(expand("#define __has_feature(x) 1\n__has_feature(a)") == "1");
+}
+
+TEST_CASE("_Pragma does what #pragma does") {
+  FrontEnd run;
+  CHECK(expand("#define P(x) _Pragma(#x) b\na P(pack_matrix(row_major)) _Pragma(\"shader_stage(compute) c\")", run) ==
+        "a b");
+  const Token* a = &run.tree.tokens[run.preprocessed.first];
+  CHECK(!a[0].flags.has(TokenFlag::PackRowMajor));
+  CHECK(a[1].flags.has(TokenFlag::PackRowMajor));
+  CHECK(run.preprocessed.stage == Stage::Compute);
+  CHECK(expand("_Pragma(\"\") _Pragma(\"#if\") _Pragma(\"pack_matrix(\") a") == "a!ignored-pragma");
+  CHECK(expand("_Pragma(once) a _Pragma(") == "a!invalid-pragma-operand invalid-pragma-operand expected-token");
 }
 
 TEST_CASE("Macros are rescanned, but not within themselves") {
