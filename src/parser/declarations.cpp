@@ -53,6 +53,10 @@ void Parser::parseTemplate(Items& declarations, Specifiers& specifiers) {
 
 void Parser::parseAfterModifiers(Items& declarations, Specifiers& specifiers) {
   if (!at(Word::None) && parseWordDeclaration(declarations, specifiers)) return;
+  if (at(Identifier) && at_[1].kind == LeftParen && text(at_) == "layout") {
+    return fail(at_,
+                {"unsupported-layout", "'layout' is GLSL's; write [[vk::binding]], [[vk::push_constant]] or the like"});
+  }
   if (specifiers.place == Place::Struct && (at(Tilde) || (at(Identifier) && at_[1].kind == LeftParen))) {
     return unsupported(at_, at(Tilde) ? "a destructor" : "a C++ constructor");
   }
@@ -175,9 +179,12 @@ SyntaxId Parser::parseVariableTemplate(const Specifiers& specifiers) {
   lookahead_.declare(*name, {NameUse::Generic, NameUse::VariableTemplate});
   const SyntaxId specialized = at(Less) ? parseSpecializedArguments() : kNone;
   const SyntaxId type = parseArraySuffixes(specifiers.type);
-  const SyntaxId member = add(SyntaxKind::Variable, name, {type, accept(Equal) ? parseInitializer() : kNone, kNone, kNone, kNone}, 0, specifiers.modifiers.without(Modifier::Template));
+  const SyntaxId member =
+      add(SyntaxKind::Variable, name, {type, accept(Equal) ? parseInitializer() : kNone, kNone, kNone, kNone}, 0,
+          specifiers.modifiers.without(Modifier::Template));
   expectSemicolon();
-  return add(SyntaxKind::Struct, name, {specifiers.generics, specialized, kNone, add(SyntaxKind::List, name, {member})}, 0, Modifier::Template);
+  return add(SyntaxKind::Struct, name, {specifiers.generics, specialized, kNone, add(SyntaxKind::List, name, {member})},
+             0, Modifier::Template);
 }
 
 void Parser::declareType(const Token* name, const Specifiers& specifiers, bool generic) {

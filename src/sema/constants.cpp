@@ -153,6 +153,10 @@ std::optional<uint64_t> Checker::integerConstant(NodeId value) {
   const auto constant = isArithmetic(value) ? evaluateScalar(value) : std::nullopt;
   if (!constant) {
     reportNotConstant(node(value).syntax);
+    const Node& each = node(value);
+    if (each.kind == NodeKind::Global && program_.globals[GlobalId(each.payload)].kind != GlobalKind::Static) {
+      note(each.syntax, "the value of a uniform or a specialization constant is not known until the shader runs");
+    }
     return std::nullopt;
   }
   const Scalar scalar = arithmeticType(value).scalar;

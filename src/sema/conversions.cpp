@@ -10,10 +10,10 @@ namespace {
 uint64_t scalarCost(Scalar from, Scalar to) {
   if (from == to) return kExact;
   if (isFloating(from) != isFloating(to) || from == Scalar::Bool || to == Scalar::Bool) {
-    // Of several such candidates, the everyday types win.
+    // Of candidates that are otherwise equal, the everyday types win.
     const bool isUsual = to == Scalar::Int || (to == Scalar::Float && from != Scalar::Bool);
     const uint64_t unusual = isUsual ? 0 : to == Scalar::Uint ? 1 : to == Scalar::Float ? 2 : 3;
-    return kChangeOfClass + (to == Scalar::Bool ? kNarrowing : unusual * kPromotion);
+    return kChangeOfClass + (to == Scalar::Bool ? kNarrowing : unusual * kLiteralFit);
   }
   const auto steps = uint64_t(std::abs(int(to) - int(from)));
   return steps * (to > from && isSigned(from) == isSigned(to) ? kPromotion : kNarrowing);
@@ -74,8 +74,12 @@ TypeId Checker::commonType(NodeId left, NodeId right) const {
 uint64_t Checker::conversionCost(NodeId value, TypeId to) {
   const TypeId from = typeOf(value);
   if (from == to) return kExact;
-  if (!isLiteral(value) || !isNumeric(to) || !literalFits(value, numericOf(to).scalar)) return conversionCost(from, to);
+  if (!isLiteral(value) || !isNumeric(to)) return conversionCost(from, to);
   const Numeric target = numericOf(to);
+  if (!literalFits(value, target.scalar)) {
+    // Given `f(u, -1)`, it is the literal that gives way.
+    return conversionCost(from, to) - (isInteger(target.scalar) && isInteger(numericOf(from).scalar) ? kPromotion : 0);
+  }
   const uint64_t preference = target.scalar == numericOf(from).scalar ? 0 : target.scalar == Scalar::Uint ? 1 : 2;
   return preference * kLiteralFit + shapeCost(numericOf(from), target);
 }
