@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(shlc VERSION 0.1.0 DESCRIPTION "A compiler from Secure HLSL to SPIR-V" LANGUAGES C CXX)
 
 option(SHLC_COMMAND "Build the command, which shlc_add_shaders() needs" ON)
+option(SHLC_STATIC_COMMAND "In a release, link the command to no shared library, if the system allows" ON)
 option(SHLC_SPIRV_TOOLS "Use SPIRV-Tools, for spirv-val and for assembly" ON)
 option(SHLC_SMALL_SHARED "Optimize the shared library for size rather than speed" ON)
 option(SHLC_INSTALL "Make the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
@@ -61,24 +62,7 @@ set_property(SOURCE src/api/compiler.cpp PROPERTY COMPILE_DEFINITIONS SHLC_VERSI
 include(cmake/Libraries.cmake)
 
 if(SHLC_COMMAND)
-  find_package(CLI11 2.1 CONFIG REQUIRED)
-  find_package(Iconv REQUIRED)
-  find_package(nlohmann_json 3.9 CONFIG REQUIRED)
-  find_package(Threads REQUIRED)
-
-  # All of the command but main(), which the tests use too.
-  file(GLOB sources CONFIGURE_DEPENDS src/cli/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(shlc_cli STATIC ${sources})
-  target_include_directories(shlc_cli PUBLIC src)
-  target_link_libraries(shlc_cli PUBLIC shlc ${fmt}
-                                 PRIVATE CLI11::CLI11 Iconv::Iconv nlohmann_json::nlohmann_json Threads::Threads)
-
-  add_executable(shlc_command src/cli/main.cpp)
-  add_executable(shlc::command ALIAS shlc_command)
-  set_target_properties(shlc_command PROPERTIES OUTPUT_NAME shlc EXPORT_NAME command)
-  target_link_libraries(shlc_command PRIVATE shlc_cli)
-  target_link_options(shlc_command PRIVATE ${static_runtime})
+  include(cmake/Command.cmake)
   include(cmake/AddShaders.cmake)
 endif()
 

@@ -1,7 +1,6 @@
 #include "cli/files.h"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -59,19 +58,16 @@ class File {
   int descriptor_;
 };
 
-std::string fromUtf16(std::string input) {
-  std::string output(input.size() / 2 * 3, '\0');
-  char* from = input.data();
-  char* to = output.data();
-  size_t unread = input.size();
-  size_t room = output.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  checked(reinterpret_cast<intptr_t>(converter) == -1 ? -1 : 0);
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread != 0) throw std::system_error(EILSEQ, std::generic_category());
-  output.resize(output.size() - room);
-  return output;
+// `bytes` starts with a byte-order mark. The standard library's converter is fs::path, which refuses a lone surrogate;
+// iconv would need shared libraries.
+std::string fromUtf16(std::string_view bytes) {
+  if (bytes.size() % 2 != 0) throw std::system_error(EILSEQ, std::generic_category());
+  const size_t high = bytes[0] == '\xFE' ? 0 : 1;
+  std::u16string units;
+  for (size_t i = 2; i < bytes.size(); i += 2) {
+    units += char16_t(uint8_t(bytes[i + high]) << 8 | uint8_t(bytes[i + 1 - high]));
+  }
+  return fs::path(units).string();
 }
 
 // Unlike fs::canonical, this follows a link to a file that is not there yet. The caller has ruled out a loop.
@@ -106,7 +102,7 @@ auto readFile(const std::string& path, const Decode& decode) try {
 
 std::string readText(const std::string& path) {
   return readFile(path, [](std::string bytes) {
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return fromUtf16(std::move(bytes));
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return fromUtf16(bytes);
     return bytes;
   });
 }

@@ -192,6 +192,12 @@ TEST_CASE("UTF-16 gives the same module as UTF-8", "[command]") {
   CHECK(output(box, "shlc little.frag -o -") == module);
   CHECK(output(box, "shlc big.frag -o -") == module);
   checkRefused(box, "shlc cut.frag", "cannot read 'cut.frag'");
+
+  using namespace std::string_literals;
+  box.write("pair.frag", "\xFE\xFF\0\"\0\xE9\xD8\x3D\xDE\0\0/\0/\0\""s);
+  CHECK(contains(output(box, "shlc -E pair.frag"), "\"\xC3\xA9\xF0\x9F\x98\x80//\""));
+  box.write("lone.frag", "\xFE\xFF\0 \xD8\x3D"s);
+  checkRefused(box, "shlc lone.frag", "cannot read 'lone.frag'");
 }
 
 TEST_CASE("A failure leaves the old output untouched", "[command]") {
