@@ -56,6 +56,8 @@ endforeach()
 # Each stage compiles as one unit: several times faster, and with calls between its files inlined.
 set_target_properties(shlc PROPERTIES UNITY_BUILD ${SHLC_UNITY} UNITY_BUILD_MODE GROUP)
 set_target_properties(shlc PROPERTIES OUTPUT_NAME shlc_core POSITION_INDEPENDENT_CODE ON)
+# GCC packs the fields of small structs into vector registers, only to unpack them again.
+target_compile_options(shlc PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 target_include_directories(shlc PUBLIC include)
 target_link_libraries(shlc PRIVATE shlc_internals)
 set_property(SOURCE src/api/compiler.cpp PROPERTY COMPILE_DEFINITIONS SHLC_VERSION="${PROJECT_VERSION}")
