@@ -103,7 +103,7 @@ typedef enum shlc_sample_type SHLC_FIXED {
 
 // A texture and a sampler that are used at one binding need a combined descriptor.
 typedef struct shlc_binding {
-  const char* name;  // The counter of a structured buffer "items" is "items.counter".
+  const char* name;  // Like "lights[1].shadow" in a struct. The counter of a buffer "items" is "items.counter".
   uint32_t set;
   uint32_t binding;
   uint32_t array_size;  // Zero unless it is an array of resources.

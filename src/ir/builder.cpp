@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <iterator>
 #include <utility>
 
 #include "ir/queries.h"
@@ -26,11 +25,7 @@ Builder::Builder(Module& module, const SyntaxTree& syntax, Diagnostics& diagnost
       instructionLimit_(diagnostics.limits().instructions),
       false_(constant(kBool, 0)),
       true_(constant(kBool, 1)) {
-  constexpr size_t kUsualCount = 256;
-  known_.resize(kUsualCount);
-  order_.reserve(kUsualCount);
-  scopeIsOpen_.reserve(kUsualCount);
-  scopeIsOpen_.push_back(0);
+  known_.resize(kFirstKnown, {});
 }
 
 void Builder::exceed(const Limit& limit) const { diagnostics_.exceed(syntax_.range(origin_), limit); }
@@ -46,7 +41,8 @@ Value Builder::create(Op op, TypeId type, Operands operands, uint64_t immediate)
 bool Builder::matches(Value value, Op op, TypeId type, Operands operands, uint64_t immediate) const {
   const Inst& inst = module_[value];
   if (inst.op != op || inst.type != type || inst.immediate != immediate) return false;
-  return std::ranges::equal(module_.operandLists[inst.operands], operands);
+  // With a predicate this is a loop, which for so few beats a call to memcmp.
+  return std::ranges::equal(module_.operandLists[inst.operands], operands, [](Value a, Value b) { return a == b; });
 }
 
 Value Builder::intern(Op op, TypeId type, Operands operands, uint64_t immediate) {
@@ -105,7 +101,7 @@ Value Builder::compute(Op op, TypeId type, Operands operands, uint64_t immediate
   Known* vacant = nullptr;
   for (uint32_t slot = hash;; ++slot) {
     Known& known = known_[slot & (known_.size() - 1)];
-    if (scopeIsOpen_[known.scope] == 0) {
+    if (!scopeIsOpen_[known.scope]) {
       if (vacant == nullptr) vacant = &known;
       if (known.value == Value::None) break;
     } else if (known.hash == hash && known.scope >= firstScope_ &&
@@ -121,11 +117,14 @@ Value Builder::compute(Op op, TypeId type, Operands operands, uint64_t immediate
 
 // Drops the values that are out of scope, and makes room if the rest need it.
 void Builder::rebuildKnown() {
-  std::vector<Known> kept;
-  std::ranges::copy_if(known_, std::back_inserter(kept),
-                       [this](const Known& each) { return scopeIsOpen_[each.scope] != 0; });
+  SmallVector<Known, kFirstKnown / 2> kept;
+  for (const Known& each : known_) {
+    if (scopeIsOpen_[each.scope]) kept.push(each);
+  }
   knownCount_ = kept.size();
-  known_.assign(std::max(known_.size(), std::bit_ceil(kept.size() * 4)), {});
+  const size_t size = std::max(known_.size(), std::bit_ceil(kept.size() * 4));
+  known_.clear();
+  known_.resize(size, {});
   for (const Known& each : kept) {
     uint32_t slot = each.hash;
     while (known_[slot & (known_.size() - 1)].value != Value::None) ++slot;
@@ -138,13 +137,15 @@ Value Builder::computeAtStart(Op op, TypeId type, Value operand) {
   const uint32_t scope = std::exchange(scope_, firstScope_);
   const Value value = compute(op, type, {operand});
   scope_ = scope;
-  if (position() != end) hoisted_.push_back(value);
-  order_.resize(end);
+  if (position() != end) hoisted_.push(value);
+  order_.truncate(end);
   return value;
 }
 
 Value Builder::emit(Op op, TypeId type, Operands operands, uint64_t immediate) {
-  return order_.emplace_back(create(op, type, operands, immediate));
+  const Value value = create(op, type, operands, immediate);
+  order_.push(value);
+  return value;
 }
 
 Value Builder::flagged(Value value, InstFlag flag) {
@@ -173,13 +174,13 @@ Value Builder::load(Value address) {
 }
 
 Builder::Scope Builder::openScope() {
-  scopeIsOpen_.push_back(1);
+  scopeIsOpen_.push(true);
   return {std::exchange(scope_, uint32_t(scopeIsOpen_.size() - 1)), uint32_t(facts_.size())};
 }
 
 void Builder::closeScope(Scope scope) {
-  scopeIsOpen_[std::exchange(scope_, scope.outer)] = 0;
-  facts_.resize(scope.facts);
+  scopeIsOpen_[std::exchange(scope_, scope.outer)] = false;
+  facts_.truncate(scope.facts);
 }
 
 Builder::Suspended Builder::beginFunction(std::array<uint32_t, 3> groupSize) {
@@ -194,12 +195,14 @@ Builder::Suspended Builder::beginFunction(std::array<uint32_t, 3> groupSize) {
 }
 
 void Builder::endFunction(FunctionId function, const Suspended& outer) {
-  const auto label = std::find_if(order_.begin() + firstInst_, order_.end(),
-                                  [this](Value each) { return module_[each].op == Op::Label; });
-  order_.insert(label + 1, hoisted_.begin() + firstHoisted_, hoisted_.end());
-  hoisted_.resize(std::exchange(firstHoisted_, outer.firstHoisted));
-  module_.functions[function].body = module_.code.add(std::span(order_).subspan(firstInst_));
-  order_.resize(firstInst_);
+  const auto body = std::span(order_).subspan(firstInst_);
+  const auto label = std::ranges::find(body, Op::Label, [this](Value each) { return module_[each].op; });
+  const uint32_t first = module_.code.add({body.begin(), label + 1}).first;
+  module_.code.add(std::span(hoisted_).subspan(firstHoisted_));
+  module_.code.add({label + 1, body.end()});
+  module_.functions[function].body = {first, module_.code.size() - first};
+  hoisted_.truncate(std::exchange(firstHoisted_, outer.firstHoisted));
+  order_.truncate(firstInst_);
   closeScope(outer.scope);
   firstInst_ = outer.firstInst;
   firstScope_ = outer.firstScope;
@@ -208,7 +211,7 @@ void Builder::endFunction(FunctionId function, const Suspended& outer) {
   groupSize_ = outer.groupSize;
 }
 
-void Builder::begin(Value label) { block_ = order_.emplace_back(label); }
+void Builder::begin(Value label) { order_.push(block_ = label); }
 
 void Builder::end(Op terminator, Operands operands, Hint hint) {
   emit(terminator, TypeId::Void, operands, uint64_t(hint));
@@ -216,7 +219,9 @@ void Builder::end(Op terminator, Operands operands, Hint hint) {
 }
 
 Value Builder::openPhi(TypeId type, uint32_t position) {
-  return *order_.insert(order_.begin() + position, create(Op::Phi, type, {}, 0));
+  const Value phi = emit(Op::Phi, type, {});
+  std::shift_right(order_.begin() + position, order_.end(), 1);
+  return order_[position] = phi;
 }
 
 Builder::Detour Builder::openDetour(Value condition) {

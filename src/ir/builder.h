@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 #include <span>
-#include <vector>
 
 #include "ir/module.h"
 #include "support/diagnostics.h"
@@ -175,6 +174,8 @@ class Builder {
     uint32_t bound;
   };
 
+  static constexpr size_t kFirstKnown = 256;
+
   [[noreturn]] void exceed(const Limit& limit) const;
   Value create(Op op, TypeId type, Operands operands, uint64_t immediate);
   Value intern(Op op, TypeId type, Operands operands, uint64_t immediate);
@@ -207,19 +208,19 @@ class Builder {
   std::array<Value, 16> smallUints_{};
   Value false_, true_;
 
-  std::vector<Value> order_;  // The instructions of each unfinished function, innermost last.
+  SmallVector<Value, 256> order_;  // The instructions of each unfinished function, innermost last.
   uint32_t firstInst_ = 0;
-  std::vector<Value> hoisted_;
+  ValueList hoisted_;
   uint32_t firstHoisted_ = 0;
   Value block_ = Value::None;
   std::array<uint32_t, 3> groupSize_ = {};  // Zero outside a compute entry point.
 
-  std::vector<Known> known_;  // Open-addressed. A value whose scope has closed gives up its slot.
+  SmallVector<Known, kFirstKnown> known_;  // Open-addressed. A value whose scope has closed gives up its slot.
   size_t knownCount_ = 0;
-  std::vector<uint8_t> scopeIsOpen_;
+  SmallVector<bool, 64> scopeIsOpen_{false};
   uint32_t scope_ = 0;
   uint32_t firstScope_ = 0;
-  std::vector<Fact> facts_;
+  SmallVector<Fact> facts_;
   uint32_t firstFact_ = 0;  // What a caller knows of a specialization constant may not hold at other calls.
 };
 

@@ -1,6 +1,7 @@
 #include "ir/dependences.h"
 
 #include <bit>
+#include <utility>
 
 namespace shlc::ir {
 
@@ -13,7 +14,7 @@ void DependenceGraph::clear() {
 
 Node DependenceGraph::addNodes(uint32_t count) {
   const Node first = nodes_.nextId();
-  for (uint32_t i = 0; i < count; ++i) nodes_.add({});
+  nodes_.resize(nodes_.size() + count);
   return first;
 }
 
@@ -22,7 +23,7 @@ Node DependenceGraph::addStep(Role role, Value at) {
   if (role == Role::Source) {
     nodes_[node].step.source = node;
     nodes_[node].divergence = Divergence::InAnyCall;
-    inAny_.push_back(node);
+    inAny_.push(node);
   }
   return node;
 }
@@ -42,22 +43,21 @@ void DependenceGraph::forEachDependent(Node node, const Visit& visit) {
   }
 }
 
-// A node is visited again only when it gains an input, so this is linear.
+// Most edges lead to later nodes, so these are taken in order. One is visited again only when it gains an input.
 void DependenceGraph::traceInputs(Node first, uint32_t count) {
+  for (uint32_t i = 0; i < count; ++i) nodes_[first + i].inputs = InputSet(1) << i;
   tracing_.clear();
-  for (uint32_t i = 0; i < count; ++i) {
-    nodes_[first + i].inputs = InputSet(1) << i;
-    tracing_.push_back(first + i);
-  }
-  while (!tracing_.empty()) {
-    const Node node = tracing_.back();
-    tracing_.pop_back();
+  for (Node next = first; next != nodes_.nextId() || !tracing_.empty();) {
+    const bool goesBack = next == nodes_.nextId();
+    const Node node = goesBack ? tracing_.back() : std::exchange(next, next + 1);
+    if (goesBack) tracing_.pop();
     const InputSet inputs = nodes_[node].inputs;
+    if (inputs == 0) continue;
     forEachDependent(node, [&](Node dependent, Link link) {
       InputSet& known = nodes_[dependent].inputs;
       if (link != Link::Local || (inputs & ~known) == 0) return;
       known |= inputs;
-      tracing_.push_back(dependent);
+      if (dependent < next) tracing_.push(dependent);
     });
   }
 }
@@ -87,7 +87,7 @@ void DependenceGraph::spreadFrom(Node node, Divergence divergence) {
       facts.step.source = from.source;
     }
     facts.divergence = passed;
-    queueOf(passed).push_back(dependent);
+    queueOf(passed).push(dependent);
   });
 }
 

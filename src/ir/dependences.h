@@ -6,7 +6,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "ir/module.h"
 #include "support/arena.h"
@@ -76,13 +75,13 @@ class DependenceGraph {
   template <class Visit>
   void forEachDependent(Node node, const Visit& visit);
   void spreadFrom(Node node, Divergence divergence);
-  std::vector<Node>& queueOf(Divergence divergence) { return divergence == Divergence::InAnyCall ? inAny_ : inSome_; }
+  PlainVector<Node>& queueOf(Divergence divergence) { return divergence == Divergence::InAnyCall ? inAny_ : inSome_; }
 
   Arena<Node, NodeFacts> nodes_;
   Arena<EdgeId, Edge> edges_;
-  std::vector<Node> tracing_;
-  std::vector<Node> inAny_;
-  std::vector<Node> inSome_;
+  PlainVector<Node> tracing_;
+  PlainVector<Node> inAny_;
+  PlainVector<Node> inSome_;
 };
 
 }  // namespace shlc::ir

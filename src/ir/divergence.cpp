@@ -45,6 +45,7 @@ void DivergenceAnalysis::run(const Module& module, bool countsTrapExits) {
   countsTrapExits_ = countsTrapExits;
   graph_.clear();
   demands_.clear();
+  visits_.clear();
   facts_.assign(module.insts.size(), {});
   owners_.assign(module.insts.size(), ConstructId::Function);
   privates_.assign(module.globals.size(), {});
@@ -101,18 +102,18 @@ DivergenceAnalysis::Parts DivergenceAnalysis::dependingOn(Parts parts, Node node
 // Functions.
 
 void DivergenceAnalysis::analyzeWithCallees(FunctionId entry) {
-  visits_.assign(1, {entry, 0});
+  visits_.push({entry, 0});
   while (!visits_.empty()) {
     Visit& visit = visits_.back();
     const auto body = bodyOf(*module_, visit.function);
     while (visit.position < body.size() && (*module_)[body[visit.position]].op != Op::Call) ++visit.position;
     if (visit.position == body.size()) {
       analyze(visit.function);
-      visits_.pop_back();
+      visits_.pop();
       continue;
     }
     const auto callee = FunctionId((*module_)[body[visit.position++]].immediate);
-    if (!std::exchange(summaries_[callee].visited, true)) visits_.push_back({callee, 0});
+    if (!std::exchange(summaries_[callee].visited, true)) visits_.push({callee, 0});
   }
 }
 
@@ -151,10 +152,10 @@ void DivergenceAnalysis::analyze(FunctionId function) {
     } else if (inst.op == Op::Store) {
       store(value);
     } else if (inst.op == Op::Barrier) {
-      if (barrierFlagsOf(inst).has(BarrierFlag::Synchronize)) demands_.push_back({value, control_});
+      if (barrierFlagsOf(inst).has(BarrierFlag::Synchronize)) demands_.push({value, control_});
     } else if (inst.op != Op::Phi && inst.op != Op::Local) {
       facts_[value] = evaluate(value);
-      if (takesDerivative(inst)) demands_.push_back({value, control_});
+      if (takesDerivative(inst)) demands_.push({value, control_});
     }
   }
   if (module.functions[function].result != TypeId::Void) graph_.traceInputs(summary.inputs.first, inputCount);
@@ -304,7 +305,7 @@ DivergenceAnalysis::Facts DivergenceAnalysis::evaluate(Value value) {
       return {whole.parts.slice(offsetOf(module.typeOf(operands[0]), inst.immediate), widths_[inst.type]), whole.loop};
     }
     case Op::Address:
-      if (choosesResource(module, value)) demands_.push_back({value, read(operands[1]).parts.first});
+      if (choosesResource(module, value)) demands_.push({value, read(operands[1]).parts.first});
       return readAll(operands.subspan(1));
     case Op::Atomic: return inst.flags.has(InstFlag::Uniform) ? Facts{{}, loop_} : source(value);
     case Op::ReadTexel: {

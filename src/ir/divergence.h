@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <span>
-#include <vector>
 
 #include "ir/dependences.h"
 #include "ir/module.h"
@@ -108,7 +107,7 @@ class DivergenceAnalysis {
   const Module* module_ = nullptr;
   bool countsTrapExits_ = false;
   DependenceGraph graph_;
-  std::vector<Demand> demands_;
+  PlainVector<Demand> demands_;
   uint32_t mostParts_ = 0;
   Arena<TypeId, uint32_t> widths_;
   Arena<Value, Facts> facts_;
@@ -116,7 +115,7 @@ class DivergenceAnalysis {
   Arena<GlobalId, Parts> privates_;
   Arena<FunctionId, Summary> summaries_;
   Pool<DependenceGraph::PartSet> resultSets_;
-  std::vector<Visit> visits_;
+  PlainVector<Visit> visits_;
 
   // Of the function being analyzed.
   Arena<ConstructId, Construct> constructs_;

@@ -178,6 +178,7 @@ struct Global {
   TypeId type = TypeId::Void;
   NameId name = NameId::None;
   SyntaxId origin = SyntaxId::None;
+  Range<char> path = {};            // For reflection, of a resource in a struct: a name such as `lights[1].shadow`.
   Value initializer = Value::None;  // A constant. Every Private global has one, and no other does.
   uint32_t set = 0;
   uint32_t binding = 0;
@@ -220,6 +221,7 @@ struct Module {
   Arena<Value, SyntaxId> origins;  // The source of each instruction, for diagnostics.
   Pool<Value> operandLists;
   Pool<Value> code;
+  Pool<char> paths;
   Arena<GlobalId, Global> globals;  // Some may be unused.
   Arena<FunctionId, Function> functions;
   std::vector<SpecConstant> specConstants;
@@ -236,6 +238,7 @@ struct Module {
     origins.assign(1, SyntaxId::None);
     operandLists.clear();
     code.clear();
+    paths.clear();
     globals.clear();
     functions.clear();
     specConstants.clear();

@@ -24,7 +24,7 @@ Value Builder::withoutCast(Value value) const {
 }
 
 void Builder::assumeAtMost(Value value, uint32_t bound) {
-  if (bound < upperBound(value)) facts_.push_back({withoutCast(value), bound});
+  if (bound < upperBound(value)) facts_.push({withoutCast(value), bound});
 }
 
 void Builder::assume(Value condition, bool holds) {

@@ -80,7 +80,7 @@ Value Builder::identity(Op op, Value left, Value right) const {
   if (isFloating(scalar)) {
     return (op == Op::Multiply || op == Op::Divide) && bits == floatConstant(1) ? left : Value::None;
   }
-  const bool allSet = bits == fold(Intrinsic::Not, scalar, 0, 0);
+  const auto allSet = [&] { return bits == fold(Intrinsic::Not, scalar, 0, 0); };
   switch (op) {
     case Op::Add:
     case Op::Subtract:
@@ -89,8 +89,8 @@ Value Builder::identity(Op op, Value left, Value right) const {
     case Op::Xor: return bits == 0 ? left : Value::None;
     case Op::Multiply: return bits == 1 ? left : bits == 0 ? right : Value::None;
     case Op::Divide: return bits == 1 ? left : Value::None;
-    case Op::And: return allSet ? left : bits == 0 ? right : Value::None;
-    case Op::Or: return bits == 0 ? left : allSet ? right : Value::None;
+    case Op::And: return allSet() ? left : bits == 0 ? right : Value::None;
+    case Op::Or: return bits == 0 ? left : allSet() ? right : Value::None;
     default: return Value::None;
   }
 }

@@ -1,7 +1,6 @@
 #include "ir/sweep.h"
 
 #include <utility>
-#include <vector>
 
 #include "ir/queries.h"
 
@@ -41,16 +40,16 @@ class Sweeper::Pass {
   };
 
   template <class T>
-  static T pop(std::vector<T>& stack) {
+  static T pop(PlainVector<T>& stack) {
     const T top = stack.back();
-    stack.pop_back();
+    stack.pop();
     return top;
   }
 
   void link(Value& list, Value value) { insts_[value].next = std::exchange(list, value); }
 
   void discover(FunctionId function) {
-    if (!std::exchange(functions_[function].discovered, true)) pendingFunctions_.push_back(function);
+    if (!std::exchange(functions_[function].discovered, true)) pendingFunctions_.push(function);
   }
 
   // Marks the effects, and files each other instruction under what would make it live.
@@ -116,7 +115,7 @@ class Sweeper::Pass {
   }
 
   void mark(Value value) {
-    if (!std::exchange(insts_[value].live, true)) pending_.push_back(value);
+    if (!std::exchange(insts_[value].live, true)) pending_.push(value);
   }
 
   void markList(Value& list) {
@@ -129,13 +128,13 @@ class Sweeper::Pass {
   }
 
   void markCallsOf(FunctionId withEffects) {
-    pendingFunctions_.push_back(withEffects);
+    pendingFunctions_.push(withEffects);
     while (!pendingFunctions_.empty()) {
       FunctionFacts& callee = functions_[pop(pendingFunctions_)];
       if (std::exchange(callee.hasEffects, true)) continue;
       for (Value call = callee.calls; call != Value::None; call = insts_[call].next) {
         mark(call);
-        pendingFunctions_.push_back(insts_[call].function);
+        pendingFunctions_.push(insts_[call].function);
       }
     }
   }
@@ -195,8 +194,8 @@ class Sweeper::Pass {
   Arena<Value, InstFacts> insts_;
   Arena<FunctionId, FunctionFacts> functions_;
   Arena<GlobalId, Value> privateStores_;
-  std::vector<Value> pending_;
-  std::vector<FunctionId> pendingFunctions_;
+  PlainVector<Value> pending_;
+  PlainVector<FunctionId> pendingFunctions_;
 };
 
 Sweeper::Sweeper() : pass_(std::make_unique<Pass>()) {}

@@ -1,25 +1,50 @@
 #include "ir/uniformity.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/queries.h"
 
 namespace shlc::ir {
 namespace {
 
+// How code is reached. Invocations can part only within a construct, or after one that some of them returned from.
+enum class Reached : uint8_t { Never, ByAll, Conditionally };
+
 // Most shaders have nothing to check, and this is all that they pay.
 bool needsAnalysis(const Module& module) {
-  bool branches = false;
-  bool needsCompany = false;
-  for (const Function& function : module.functions) {
-    for (const Value value : module.code[function.body]) {
+  SmallVector<Reached, 64> reached(module.functions.size(), Reached::Never);
+  SmallVector<FunctionId, 16> pending;
+  const auto reach = [&](FunctionId function, Reached how) {
+    if (reached[indexOf(function)] >= how) return;
+    reached[indexOf(function)] = how;
+    pending.push(function);
+  };
+  for (const EntryPoint& entry : module.entryPoints) reach(entry.function, Reached::ByAll);
+  while (!pending.empty()) {
+    const FunctionId function = pending.back();
+    pending.pop();
+    Reached outside = reached[indexOf(function)];
+    Value merge = Value::None;  // Of the outermost construct that is open.
+    for (const Value value : bodyOf(module, function)) {
       const Inst& inst = module[value];
-      if (inst.op == Op::Address && choosesResource(module, value)) return true;
-      branches |= opensConstruct(inst.op);
-      needsCompany |= inst.op == Op::Barrier || takesDerivative(inst);
+      const Reached here = merge == Value::None ? outside : Reached::Conditionally;
+      if (inst.op == Op::Barrier || takesDerivative(inst)) {
+        if (here == Reached::Conditionally) return true;
+      } else if (inst.op == Op::Address) {
+        if (choosesResource(module, value)) return true;
+      } else if (inst.op == Op::Call) {
+        reach(FunctionId(inst.immediate), here);
+      } else if (inst.op == Op::Return) {
+        outside = here;
+      } else if (value == merge) {
+        merge = Value::None;
+      } else if (opensConstruct(inst.op) && merge == Value::None) {
+        merge = mergeOf(module, value);
+      }
     }
   }
-  return branches && needsCompany;
+  return false;
 }
 
 class Explainer {
@@ -56,7 +81,9 @@ class Explainer {
     // An input is loaded before the author's code begins, so its declaration says more.
     const bool isInput = global && global->storage == Storage::Input;
     const SyntaxId origin = isInput && global->origin != SyntaxId::None ? global->origin : module_.origins[value];
-    diagnostics_.note(syntax_.range(origin), "{} may differ between invocations", describeSource(op, global));
+    const bool isInGroup = global && global->storage == Storage::Group;
+    diagnostics_.note(syntax_.range(origin), "{} may differ between invocations{}", describeSource(op, global),
+                      isInGroup ? "; GroupUniformLoad reads one that does not" : "");
   }
 
   static std::string_view describeSource(Op op, const Global* global) {
@@ -82,6 +109,7 @@ void UniformityChecker::check(Module& module, const SyntaxTree& syntax, bool log
   analysis_.run(module, false);
 
   Explainer explainer(module, syntax, analysis_.graph(), diagnostics);
+  bool namedFlag = false;
   for (const auto [at, node] : analysis_.demands()) {
     if (!analysis_.graph().diverges(node)) continue;
     Inst& inst = module.insts[at];
@@ -92,6 +120,7 @@ void UniformityChecker::check(Module& module, const SyntaxTree& syntax, bool log
     const SourceRange range = syntax.range(module.origins[at]);
     static constexpr Message<0> kDerivative{"divergent-derivative",
                                             "this takes a derivative where neighbouring pixels may not be running"};
+    const uint32_t errors = diagnostics.errorCount();
     if (inst.op == Op::Barrier) {
       diagnostics.error(range, {"divergent-barrier", "only some invocations of the group may reach this barrier"});
     } else if (logicalMode) {
@@ -100,6 +129,9 @@ void UniformityChecker::check(Module& module, const SyntaxTree& syntax, bool log
       diagnostics.warning(range, kDerivative);
     }
     explainer.explain(node);
+    if (inst.op == Op::Barrier && diagnostics.errorCount() != errors && !std::exchange(namedFlag, true)) {
+      diagnostics.note({}, "for a shader that you trust, -Wno-error=divergent-barrier makes this a warning");
+    }
   }
   if (!diagnostics.failed()) settleTrapExits(module);
 }

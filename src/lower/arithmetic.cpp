@@ -27,15 +27,13 @@ Results applyToLines(Machine& m, const Operation& operation, ir::Operands lines)
   const Effect effect = infoOf(operation.intrinsic).effect;
   if (effect == Effect::Wave) return {applyAcrossLanes(m, operation.intrinsic, lines)};
   if (effect == Effect::Derivative) m.stops.requireQuads();
-  const Scalar result =
-      sema::isNumeric(operation.result) ? representation(sema::numericOf(operation.result).scalar) : Scalar::Uint;
-  return applyToComponents(m, operation.intrinsic, lines, result);
+  return applyToComponents(m, operation.intrinsic, lines, operation.result);
 }
 
 Results applyLoosely(Machine& m, const Operation& operation) {
   if (operation.intrinsic == Intrinsic::WaveMatch) return {matchingLanes(m, operation.arguments[0])};
   if (worksOnWholes(operation.intrinsic)) return {applyToWholes(m, operation)};
-  const Numeric shape = operation.shapes[0];
+  const Numeric shape = operation.shape(0);
   const auto arguments = std::span(operation.arguments).first(operation.count);
   if (!shape.isFullMatrix()) return applyToLines(m, operation, arguments);
 
@@ -43,7 +41,7 @@ Results applyLoosely(Machine& m, const Operation& operation) {
   for (uint32_t row = 0; row < shape.rows; ++row) {
     ir::ValueList lines;
     for (size_t i = 0; i < arguments.size(); ++i) {
-      lines.push(operation.shapes[i].isFullMatrix() ? m.b.extract(arguments[i], row) : arguments[i]);
+      lines.push(operation.shape(i).isFullMatrix() ? m.b.extract(arguments[i], row) : arguments[i]);
     }
     const Results each = applyToLines(m, operation, lines);
     for (size_t i = 0; i < rows.size(); ++i) rows[i].push(each[i]);
@@ -81,7 +79,7 @@ Results applyStrictly(Machine& m, Operation operation) {
   const Intrinsic op = operation.intrinsic;
   if ((op >= AsFloat && op <= AsUint16) || op == IsNan) return applyLoosely(m, operation);
   for (uint32_t i = 0; i < operation.count; ++i) {
-    operation.arguments[i] = flushed(m, operation.arguments[i], operation.shapes[i].type());
+    operation.arguments[i] = flushed(m, operation.arguments[i], operation.types[i]);
   }
   Results results = applyLoosely(m, operation);
 
@@ -89,11 +87,11 @@ Results applyStrictly(Machine& m, Operation operation) {
   for (Value& result : results) {
     if (result == Value::None) continue;
     const bool isMain = &result == results.data() && operation.result != TypeId::Void;
-    const Numeric shape = isMain ? sema::numericOf(operation.result) : operation.shapes[0];
+    const Numeric shape = isMain ? sema::numericOf(operation.result) : operation.shape(0);
     result = flushed(m, result, shape.type());
     for (uint32_t i = operation.count; i > 0 && !isOperator && op != Select; --i) {
-      if (!isFloating(operation.shapes[i - 1].scalar)) continue;
-      result = yieldToNan(m, result, shape, operation.arguments[i - 1], operation.shapes[i - 1], !worksOnWholes(op));
+      if (!isFloating(operation.shape(i - 1).scalar)) continue;
+      result = yieldToNan(m, result, shape, operation.arguments[i - 1], operation.shape(i - 1), !worksOnWholes(op));
     }
   }
   return results;

@@ -13,7 +13,9 @@ struct Operation {
   TypeId result;
   uint32_t count = 0;
   std::array<Value, 3> arguments = {};
-  std::array<sema::Numeric, 3> shapes = {};
+  std::array<TypeId, 3> types = {sema::kUint};  // With no arguments, it has the shape of a scalar.
+
+  sema::Numeric shape(size_t argument) const { return sema::numericOf(types[argument]); }
 };
 
 // The result, if any, and then the value for each `out` argument.
@@ -24,7 +26,7 @@ Results apply(Machine& m, const Operation& operation);
 Value flushed(Machine& m, Value value, TypeId type);
 
 // For the files that implement this. The first two work on each component of scalars or vectors.
-Results applyToComponents(Machine& m, Intrinsic intrinsic, ir::Operands arguments, Scalar result);
+Results applyToComponents(Machine& m, Intrinsic intrinsic, ir::Operands arguments, TypeId resultType);
 Value applyAcrossLanes(Machine& m, Intrinsic intrinsic, ir::Operands arguments);
 Value matchingLanes(Machine& m, Value value);
 Value applyToWholes(Machine& m, const Operation& operation);

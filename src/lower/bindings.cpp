@@ -1,6 +1,7 @@
 #include "lower/bindings.h"
 
 #include <algorithm>
+#include <vector>
 
 namespace shlc::lower {
 namespace {
@@ -44,24 +45,47 @@ BindingClass classByDescriptor(Resource resource) {
   return letterOf(resource) == 'u' ? BindingClass::Image : classByLetter(resource);
 }
 
+// A cbuffer with no data takes none.
+bool takesBinding(const sema::Program& program, const sema::Global& global) {
+  return global.kind == sema::GlobalKind::Bound && (program.syntax[global.syntax].kind != SyntaxKind::Buffer ||
+                                                    !program.fieldsOf(program.types[global.type].first).empty());
+}
+
+// The order is that of the source, except that the resources in a cbuffer come just before it.
+uint32_t turnOf(const sema::Program& program, const sema::Global& global) {
+  const bool isInBuffer = global.buffer != GlobalId::None;
+  const TokenId token = program.syntax[isInBuffer ? program.globals[global.buffer].syntax : global.syntax].token;
+  return indexOf(token) * 2 + (isInBuffer ? 0 : 1);
+}
+
 bool alwaysCounts(Resource resource) {
   return resource == Resource::AppendStructuredBuffer || resource == Resource::ConsumeStructuredBuffer;
 }
 
 }  // namespace
 
-void Bindings::addSlots(GlobalId global, TypeId type) {
+// The path is empty where it is not wanted.
+void Bindings::addSlots(GlobalId global, TypeId type, std::string_view path) {
   const sema::Types& types = context_.types;
   const TypeId element = types.innermostElement(type);
   if (types.kind(element) == TypeKind::Resource) {
-    slots_.push_back({global, element, type == element ? 0 : types[type].extent.scalars});
+    Pool<char>& paths = context_.b.module().paths;
+    slots_.push({global, element, type == element ? 0 : types[type].extent.scalars, paths.add(path)});
     context_.b.enforce(kResourceCount, slots_.size());
-  } else if (!types[type].traits.has(sema::Trait::HoldsResource)) {
+    context_.b.enforce(context_.limits().reflectionSteps, paths.size());
     return;
-  } else if (types.kind(type) == TypeKind::Array) {
-    for (uint32_t i = 0; i < types.length(type); ++i) addSlots(global, types[type].first);
-  } else {
-    for (const sema::Field& field : program_.fieldsOf(type)) addSlots(global, field.type);
+  }
+  if (path.empty() && context_.options.declareUnused) path = context_.text(program_.globals[global].name);
+  if (types.kind(type) == TypeKind::Array) {
+    for (uint32_t i = 0; i < types.length(type); ++i) {
+      addSlots(global, types[type].first, path.empty() ? "" : fmt::format("{}[{}]", path, i));
+    }
+    return;
+  }
+  for (const sema::Field& field : program_.fieldsOf(type)) {
+    if (!types[field.type].traits.has(sema::Trait::HoldsResource)) continue;
+    const bool isNamed = !path.empty() && field.name != NameId::None;  // A base has no name.
+    addSlots(global, field.type, isNamed ? fmt::format("{}.{}", path, context_.text(field.name)) : std::string(path));
   }
 }
 
@@ -111,19 +135,19 @@ void Bindings::place(Slot& slot, uint32_t position) {
 }
 
 void Bindings::assign(std::span<const Entry> entries) {
-  std::vector<GlobalId> bound;
+  SmallVector<uint64_t, 32> bound;  // The turn of each, and its id.
   for (uint32_t id = 1; id < program_.globals.size(); ++id) {
     const sema::Global& global = program_.globals[GlobalId(id)];
-    if (global.kind == sema::GlobalKind::Bound) bound.push_back(GlobalId(id));
+    if (takesBinding(program_, global)) bound.push(pairKey(turnOf(program_, global), id));
   }
   if (bound.empty()) return;
-  std::ranges::sort(bound, {}, [this](GlobalId id) { return program_.syntax[program_.globals[id].syntax].token; });
-  ranges_.resize(program_.globals.size());
-  slots_.reserve(bound.size());
+  std::ranges::sort(bound);
+  ranges_.resize(program_.globals.size(), {});
 
-  for (const GlobalId id : bound) {
+  for (const uint64_t key : bound) {
+    const auto id = GlobalId(uint32_t(key));
     const uint32_t first = size();
-    addSlots(id, program_.globals[id].type);
+    addSlots(id, program_.globals[id].type, "");
     ranges_[indexOf(id)] = {first, size() - first};
     for (uint32_t i = first; i < size(); ++i) {
       if (!attributesOf(slots_[i]).pushConstant) place(slots_[i], i - first);
@@ -195,6 +219,7 @@ void Bindings::checkSharing(const Entry& entry) {
     const Range<Slot> range = ranges_[indexOf(global)];
     for (uint32_t i = 0; i < range.count; ++i) used.push(&slots_[range.first + i]);
   }
+  checkCounters(used);
   const auto address = [](const Slot* slot) { return pairKey(slot->set, slot->binding); };
   std::ranges::sort(used, {}, [&](const Slot* slot) { return std::pair(address(slot), slot); });
   for (size_t first = 0, i = 1; i < used.size(); ++i) {
@@ -203,6 +228,33 @@ void Bindings::checkSharing(const Entry& entry) {
     } else {
       resolveSharing(*used[first], *used[i]);
     }
+  }
+}
+
+// A counter is a storage buffer too, and may be at a binding that the source states.
+void Bindings::checkCounters(std::span<Slot* const> used) {
+  const auto isStorage = [this](const Slot* slot) {
+    return descriptorOf(context_.types[slot->resource].resource()) == Descriptor::Storage;
+  };
+  FlatMap<GlobalId> counted;  // By set and binding.
+  for (const Slot* slot : used) {
+    if (attributesOf(*slot).counterBinding != kUnset && isStorage(slot)) {
+      counted.set(pairKey(slot->set, slot->counterBinding), slot->global);
+    }
+  }
+  for (Slot* slot : used) {
+    const GlobalId* buffer = counted.find(pairKey(slot->set, slot->binding));
+    if (buffer == nullptr || isStorage(slot)) continue;
+    if (context_.options.autoBind) {
+      slot->binding = taken_.takeFree(slot->set, baseOf(*slot));
+      continue;
+    }
+    const sema::Global& owner = program_.globals[*buffer];
+    context_.error(
+        owner.syntax,
+        {"binding-collision",
+         "'{}' and the counter of '{}' are both at set {}, binding {}, and no one descriptor can serve both"},
+        context_.text(program_.globals[slot->global].name), context_.text(owner.name), slot->set, slot->binding);
   }
 }
 

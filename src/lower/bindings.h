@@ -3,7 +3,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "lower/context.h"
 #include "lower/reach.h"
@@ -15,6 +14,7 @@ struct Slot {
   sema::GlobalId global;
   TypeId resource;
   uint32_t descriptors;  // Zero if it is not an array.
+  Range<char> path;      // As in ir::Global.
   uint32_t set = 0;
   uint32_t binding = sema::kUnset;  // A push constant has none.
   uint32_t counterBinding = sema::kUnset;
@@ -48,7 +48,7 @@ class Bindings {
   const sema::Attributes& attributesOf(const Slot& slot) const {
     return program_.attributes[program_.globals[slot.global].attributes];
   }
-  void addSlots(sema::GlobalId global, TypeId type);
+  void addSlots(sema::GlobalId global, TypeId type, std::string_view path);
   uint32_t glslcBaseOf(const Slot& slot) const;
   uint32_t baseOf(const Slot& slot) const;
   void place(Slot& slot, uint32_t position);
@@ -57,12 +57,13 @@ class Bindings {
   void compareWithGlslc(std::span<const Entry> entries);
   void compareWithGlslc(const Slot& slot, std::string_view part, uint32_t ours, uint32_t theirs) const;
   void checkSharing(const Entry& entry);
+  void checkCounters(std::span<Slot* const> used);
   void resolveSharing(Slot& earlier, Slot& later);
 
   const Context& context_;
   const sema::Program& program_;
-  std::vector<Slot> slots_;
-  std::vector<Range<Slot>> ranges_;  // By GlobalId.
+  SmallVector<Slot, 16> slots_;
+  SmallVector<Range<Slot>, 64> ranges_;  // By GlobalId.
   TakenBindings taken_;
   TakenBindings takenInGlslc_;
 };

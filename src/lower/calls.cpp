@@ -123,8 +123,9 @@ Lowerer::Frame Lowerer::run(Frame frame) {
   constexpr uint32_t kDepthOfCall = 8;
   frame.base = uint32_t(variables_.size());
   frame.depth = frame_.depth + kDepthOfCall + program_.syntax[callee.syntax].height;
+  frame.locals = program_.locals[callee.locals];
   const Frame outer = std::exchange(frame_, frame);
-  variables_.resize(frame.base + callee.locals.count);
+  variables_.resize(frame.base + callee.locals.count, {});
   for (uint32_t i = 0; const Argument& argument : frame.arguments) {
     if (argument.pointsInto) {
       variable(i++) = {argument.datum, RootId::None, argument.pointsInto};
@@ -135,7 +136,7 @@ Lowerer::Frame Lowerer::run(Frame frame) {
   statement(callee.body);
   // Control gets here without a value only after a trap, or past a switch over every name of an enum.
   if (b_.isReachable() && !frame_.hasReturned) leave(data_.zero(callee.result));
-  variables_.resize(frame.base);
+  variables_.truncate(frame.base);
   return std::exchange(frame_, outer);
 }
 

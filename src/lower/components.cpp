@@ -121,11 +121,12 @@ Value applyPrimitive(Builder& b, Op op, ir::Operands arguments) {
 
 }  // namespace
 
-Results applyToComponents(Machine& m, Intrinsic intrinsic, ir::Operands arguments, Scalar result) {
+Results applyToComponents(Machine& m, Intrinsic intrinsic, ir::Operands arguments, TypeId resultType) {
   Builder& b = m.b;
   if (isPrimitive(intrinsic)) return {applyPrimitive(b, Op(intrinsic), arguments)};
   const Value x = arguments[0];
   const ir::TypeId type = b.typeOf(x);
+  const Scalar result = sema::isNumeric(resultType) ? representation(sema::numericOf(resultType).scalar) : Scalar::Uint;
   switch (intrinsic) {
     case Intrinsic::Clamp: return {ir::clamp(b, x, arguments[1], arguments[2])};
     case Intrinsic::Saturate: {

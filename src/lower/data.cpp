@@ -24,7 +24,7 @@ ir::TypeId Data::compositeType(TypeId id) {
     default: return type.isReference() ? ir::vectorType(Scalar::Uint, laneCount(type.kind)) : ir::TypeId::Void;
   }
 
-  if (composites_.empty()) composites_.resize(types_.size() - sema::kFixedTypes);
+  if (composites_.empty()) composites_.resize(types_.size() - sema::kFixedTypes, ir::TypeId::Void);
   ir::TypeId& known = composites_[indexOf(id) - sema::kFixedTypes];
   if (known != ir::TypeId::Void) return known;
   SmallVector<ir::Member, 16> members;
@@ -42,20 +42,29 @@ Datum Data::zero(TypeId type) {
 
 Value Data::constant(NodeId node) {
   const sema::Node& each = context_.program[node];
-  if (sema::isNumeric(each.type)) return constant(each.type, context_.program.scalarsOf(node));
+  const auto scalars = context_.program.scalarsOf(node);
+  if (sema::isScalar(each.type)) return constant(numericOf(each.type).scalar, scalars[0]);
+  if (sema::isNumeric(each.type)) return constant(each.type, scalars);
   const uint64_t key = pairKey(each.type, each.payload);
   if (const Value* known = tables_.find(key)) return *known;
-  const Value table = constant(each.type, context_.program.scalarsOf(node));
+  const Value table = constant(each.type, scalars);
   tables_.set(key, table);
   return table;
 }
 
+// A floating literal has not been rounded to its type yet.
+Value Data::constant(Scalar scalar, uint64_t bits) {
+  scalar = representation(scalar);
+  return b_.constant(ir::scalarType(scalar), isFloating(scalar) ? convertConstant(scalar, scalar, bits) : bits);
+}
+
 Value Data::constant(TypeId type, std::span<const uint64_t> scalars) {
-  if (isLeaf(type)) {
-    // A floating literal has not been rounded to its type yet.
-    const Scalar scalar = representation(numericOf(types_.underlying(type)).scalar);
-    return b_.constant(ir::scalarType(scalar),
-                       isFloating(scalar) ? convertConstant(scalar, scalar, scalars[0]) : scalars[0]);
+  type = types_.underlying(type);
+  if (sema::isNumeric(type)) {
+    const Numeric shape = numericOf(type);
+    ir::ValueList values;
+    for (const uint64_t bits : scalars.first(shape.count())) values.push(constant(shape.scalar, bits));
+    return fromScalars(shape, values);
   }
   DatumList parts;
   for (uint32_t i = 0, count = partCount(type); i < count; ++i) {
@@ -233,12 +242,13 @@ Datum Data::construct(TypeId type, std::span<const Item> items) {
     for (const Item& item : items) lines.push(ir::convertScalars(b_, item.datum.value, ir::scalarOf(irType(type))));
     return {b_.construct(irType(type), lines)};
   }
-  std::vector<Item> stack(items.rbegin(), items.rend());
+  SmallVector<Item> stack(items);
+  std::ranges::reverse(stack);
   return take(type, stack);
 }
 
 // An item is split only as far as it must be.
-Datum Data::take(TypeId type, std::vector<Item>& stack) {
+Datum Data::take(TypeId type, SmallVector<Item>& stack) {
   if (types_[type].extent.scalars == 0) return zero(type);
   while (true) {
     const Item next = stack.back();
@@ -246,14 +256,14 @@ Datum Data::take(TypeId type, std::vector<Item>& stack) {
     const bool alike = sema::isNumeric(type) && sema::isNumeric(next.type) &&
                        numericOf(type).with(Scalar::Bool) == numericOf(next.type).with(Scalar::Bool);
     if (next.type == type || alike || (isLeaf(type) && isLeaf(next.type))) {
-      stack.pop_back();
+      stack.pop();
       if (next.type == TypeId::Null) return zero(type);
       return {convert(next.datum.value, next.type, type), next.datum.flows};
     }
     if (!isLeaf(type) && scalars <= types_[type].extent.scalars) break;
-    stack.pop_back();
+    stack.pop();
     for (uint32_t i = partCount(next.type); i > 0; --i) {
-      stack.push_back({part(next.datum, next.type, i - 1), partType(next.type, i - 1)});
+      stack.push({part(next.datum, next.type, i - 1), partType(next.type, i - 1)});
     }
   }
   DatumList parts;

@@ -5,7 +5,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "lower/context.h"
 
@@ -94,15 +93,16 @@ class Data {
     return sema::isScalar(type) || types_.kind(type) == TypeKind::Enum || type == TypeId::Null ||
            types_[type].isReference();
   }
+  Value constant(Scalar scalar, uint64_t bits);
   Value constant(TypeId type, std::span<const uint64_t> scalars);
   Value deal(ir::TypeId type, ir::Operands& scalars);
-  Datum take(TypeId type, std::vector<Item>& stack);
+  Datum take(TypeId type, SmallVector<Item>& stack);
 
   Context& context_;
   ir::Builder& b_;
   const sema::Types& types_;
   Flows& flows_;
-  std::vector<ir::TypeId> composites_;  // By TypeId, from the first that is not fixed.
+  PlainVector<ir::TypeId> composites_;  // By TypeId, from the first that is not fixed.
   FlatMap<Value> tables_;               // By type and position in Program::constants.
 };
 

@@ -6,6 +6,7 @@
 #include "ir/checks.h"
 #include "ir/spellings.h"
 #include "lower/system_values.h"
+#include "support/spelling.h"
 #include "support/text.h"
 
 namespace shlc::lower {
@@ -168,12 +169,16 @@ void Interface::classify(Leaf& leaf, SyntaxId semantic, SyntaxId builtIn) {
     return each.ports.has(port) && equalsIgnoringCase(each.name.view(), name);
   });
   if (row == table.end()) {
+    Suggester suggester(name);
+    for (const SystemValue& each : table) {
+      if (each.ports.has(port)) suggester.consider(each.name.view());
+    }
     return m_.error(isVulkan                     ? builtIn
                     : semantic != SyntaxId::None ? semantic
                                                  : leaf.at,
-                    {"bad-system-value", "'{}' is not a system value that a {} shader can {}"},
+                    {"bad-system-value", "'{}' is not a system value that a {} shader can {}{}"},
                     name.empty() ? m_.text(leaf.global.name) : name, ir::kStageSpellings[size_t(stage_)].view(),
-                    direction_ == ir::Storage::Input ? "read" : "write");
+                    direction_ == ir::Storage::Input ? "read" : "write", suggester.hint());
   }
   if (row->builtIn == BuiltIn::None) {
     if (port == Port::PixelOut && leaf.global.location == kUnset) leaf.global.location = leaf.semanticIndex;

@@ -32,7 +32,7 @@ Datum Lowerer::intrinsic(NodeId id) {
     if (program_[each].kind == NodeKind::OutArgument) {
       outs.push(place(program_.child(each, 0), Intent::Write));
     } else {
-      operation.shapes[operation.count] = sema::numericOf(types_.underlying(program_.typeOf(each)));
+      operation.types[operation.count] = types_.underlying(program_.typeOf(each));
       operation.arguments[operation.count++] = value(each);
     }
   }

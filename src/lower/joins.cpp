@@ -10,7 +10,7 @@ Lowerer::Carried Lowerer::carry(std::span<const sema::LocalId> writes) {
   for (const sema::LocalId local : writes) {
     Variable& each = variable(indexOf(local));
     const bool isValue = each.datum.value != Value::None && each.root == RootId::None && !each.pointsInto;
-    if (isValue && std::exchange(each.mark, marks_) != marks_) carried_.push_back(indexOf(local));
+    if (isValue && std::exchange(each.mark, marks_) != marks_) carried_.push(indexOf(local));
   }
   return {first, uint32_t(carried_.size()) - first};
 }
@@ -18,7 +18,7 @@ Lowerer::Carried Lowerer::carry(std::span<const sema::LocalId> writes) {
 uint32_t Lowerer::save(Carried carried) {
   const auto first = uint32_t(saved_.size());
   b_.enforce(m_.limits().instructions, first);
-  for (uint32_t i = 0; i < carried.count; ++i) saved_.push_back(carriedValue(carried, i));
+  for (uint32_t i = 0; i < carried.count; ++i) saved_.push(carriedValue(carried, i));
   return first;
 }
 
@@ -27,7 +27,7 @@ void Lowerer::restore(Carried carried, uint32_t saved) {
 }
 
 void Lowerer::addEdge(Join& join) {
-  edges_.push_back({join.lastEdge, b_.block(), save(join.carried)});
+  edges_.push({join.lastEdge, b_.block(), save(join.carried)});
   join.lastEdge = uint32_t(edges_.size() - 1);
 }
 
@@ -61,7 +61,7 @@ bool Lowerer::enter(const Join& join) {
 // Ends a construct.
 void Lowerer::finish(const Join& merge) {
   if (!enter(merge)) b_.end(Op::Unreachable, {});
-  carried_.resize(merge.carried.first);
+  carried_.truncate(merge.carried.first);
 }
 
 }  // namespace shlc::lower

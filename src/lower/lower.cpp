@@ -16,7 +16,7 @@ void lower(const sema::Program& program, const CodeOptions& options, Diagnostics
 }
 
 Lowerer::Lowerer(Machine& m)
-    : m_(m), b_(m.b), program_(m.program), types_(m.types), data_(m.data), memory_(m.memory), accesses_(m), edges_(1) {
+    : m_(m), b_(m.b), program_(m.program), types_(m.types), data_(m.data), memory_(m.memory), accesses_(m) {
   for (uint32_t id = 1; id < program_.globals.size(); ++id) {
     const sema::Global& global = program_.globals[sema::GlobalId(id)];
     if (!global.uses.empty() && !global.isConstant) {

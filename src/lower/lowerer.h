@@ -103,6 +103,7 @@ class Lowerer {
     sema::FunctionId function = sema::FunctionId::None;
     uint32_t base = 0;  // In `variables_`.
     uint32_t depth = 0;
+    std::span<const sema::Local> locals = {};
     std::span<Argument> arguments = {};
     Join* breaks = nullptr;
     Join* continues = nullptr;
@@ -126,7 +127,7 @@ class Lowerer {
   // statements.cpp
   void statement(NodeId id);
   Variable& variable(uint32_t local) { return variables_[frame_.base + local]; }
-  const sema::Local& declared(uint32_t local) const { return program_.locals[function().locals][local]; }
+  const sema::Local& declared(uint32_t local) const { return frame_.locals[local]; }
   const sema::Function& function() const { return program_.functions[frame_.function]; }
   void declare(uint32_t local, Datum initial);
 
@@ -254,18 +255,18 @@ class Lowerer {
   Interpolator interpolator_{m_};
 
   Frame frame_;
-  std::vector<Variable> variables_;
-  std::vector<Whole> wholes_;
-  std::vector<uint32_t> carried_;
-  std::vector<Datum> saved_;
-  std::vector<Edge> edges_;
+  SmallVector<Variable, 64> variables_;
+  SmallVector<Whole> wholes_;
+  SmallVector<uint32_t, 32> carried_;
+  SmallVector<Datum, 64> saved_;
+  SmallVector<Edge, 32> edges_{Edge{}};
   uint32_t marks_ = 0;
   Datum oldValue_;  // Of the innermost Update.
   Datum operand_;
   uint32_t inliningLeft_ = 0;
 
   Keys keys_;
-  std::vector<Specialization> specializations_;  // By key.
+  SmallVector<Specialization> specializations_;  // By key.
   uint64_t copiedNodes_ = 0;                     // Into specializations, and by inlining.
   FlatMap<Datum>
       globalValues_;  // By GlobalId: specialization constants, structs of resources, and flags of static locals.

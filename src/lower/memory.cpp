@@ -180,13 +180,13 @@ ir::Operands Memory::pathTo(const Location& location, Value exists) {
   for (StepId id = location.path; id != StepId::None; id = steps_[id].previous) {
     const Step each = steps_[id];
     if (each.kind == StepKind::Unindexed) continue;
-    indices_.push_back(b_.withoutCast(each.kind == StepKind::RunTime ? b_.orZero(exists, each.index) : each.index));
+    indices_.push(b_.withoutCast(each.kind == StepKind::RunTime ? b_.orZero(exists, each.index) : each.index));
     if (each.kind == StepKind::Row) std::swap(indices_.back(), indices_.end()[-2]);
   }
-  if (location.descriptor != Value::None) indices_.push_back(b_.withoutCast(location.descriptor));
-  indices_.push_back(roots_[location.root].variable);
+  if (location.descriptor != Value::None) indices_.push(b_.withoutCast(location.descriptor));
+  indices_.push(roots_[location.root].variable);
   std::ranges::reverse(indices_);
-  return std::span<const Value>(indices_);
+  return indices_;
 }
 
 // The condition that a load or store must heed.

@@ -1,8 +1,6 @@
 // Loads, stores and atomics on a known part of a known variable. Every index into memory is checked here.
 #pragma once
 
-#include <vector>
-
 #include "lower/roots.h"
 #include "lower/stops.h"
 
@@ -97,7 +95,7 @@ class Memory {
   Roots& roots_;
   Stops& stops_;
   Arena<StepId, Step> steps_;
-  std::vector<Value> indices_;
+  ir::ValueList indices_;
 };
 
 }  // namespace shlc::lower

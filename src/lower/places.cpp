@@ -124,7 +124,7 @@ Place Lowerer::componentOf(const Place& whole, Value position, Intent intent) {
 Place Lowerer::partOf(const Place& whole, Part part, TypeId type, Intent intent) {
   if (intent == Intent::Read) return {type, readPart(whole, part, type)};
   part.whole = uint32_t(wholes_.size());
-  wholes_.push_back({whole});
+  wholes_.push({whole});
   return {type, part};
 }
 

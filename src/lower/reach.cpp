@@ -23,7 +23,9 @@ void reportNoEntry(const Context& context, std::string_view name) {
     const sema::Function& function = context.program.functions[sema::FunctionId(id)];
     if (canBeEntry(context.program, function)) suggester.consider(context.text(function.key.name()));
   }
-  context.error(SyntaxId::None, {"no-entry-point", "there is no entry point '{}'{}"}, name, suggester.hint());
+  const bool needsName = suggester.best().empty() && context.options.entryPoint.empty();
+  context.error(SyntaxId::None, {"no-entry-point", "there is no entry point '{}'{}"}, name,
+                needsName ? "; name another with -fentry-point" : suggester.hint());
 }
 
 // Of overloads that the source does not mark, the last one with a semantic or a group size is meant.
@@ -44,9 +46,10 @@ std::vector<Entry> chooseEntries(const Context& context) {
     const sema::Function& function = program.functions[FunctionId(id)];
     if (!canBeEntry(program, function)) continue;
     const bool isNamed = context.text(function.key.name()) == name;
+    if (!isNamed && !options.entryPoint.empty()) continue;
     if (const auto stage = program.markedStage(function); !stage) {
       if (isNamed && (unmarked == FunctionId::None || looksLikeEntry(program, function))) unmarked = FunctionId(id);
-    } else if (isNamed || options.entryPoint.empty()) {
+    } else {
       if (options.stage.value_or(*stage) == stage) entries.push_back({FunctionId(id), *stage});
       if (isNamed) otherStage = FunctionId(id);
     }
@@ -74,8 +77,8 @@ class Walker {
   explicit Walker(const Context& context)
       : context_(context),
         program_(context.program),
-        functions_(program_.functions.size()),
-        globals_(program_.globals.size()) {}
+        functions_(program_.functions.size(), 0),
+        globals_(program_.globals.size(), 0) {}
 
   void walk(Entry& entry) {
     ++visitor_;
@@ -97,7 +100,7 @@ class Walker {
     }
     while (!pending_.empty()) {
       const Range<sema::Use> uses = pending_.back();
-      pending_.pop_back();
+      pending_.pop();
       context_.b.enforce(context_.limits().checkingSteps, steps_ += uses.count);
       for (const sema::Use& use : program_.uses[uses]) visit(use);
     }
@@ -119,9 +122,9 @@ class Walker {
     if (use.function != FunctionId::None) return visitFunction(use);
     if (std::exchange(globals_[indexOf(use.global)], visitor_) == visitor_) return;
     const sema::Global& global = program_.globals[use.global];
-    entry_->globals.push_back(use.global);
+    entry_->globals.push(use.global);
     entry_->effects |= global.effects;
-    pending_.push_back(global.uses);
+    pending_.push(global.uses);
     if (global.kind == sema::GlobalKind::Member) visit({FunctionId::None, global.buffer, use.at});
     if (global.lacksSize) {
       context_.error(global.syntax,
@@ -134,7 +137,7 @@ class Walker {
     if (std::exchange(functions_[indexOf(use.function)], visitor_) == visitor_) return;
     const sema::Function& function = program_.functions[use.function];
     entry_->effects |= function.effects;
-    pending_.push_back(function.uses);
+    pending_.push(function.uses);
     if (function.body != NodeId::None) return;
     context_.error(use.at, {"undefined-function", "'{}' is declared, but no module defines it"},
                    program_.describe(use.function));
@@ -143,9 +146,9 @@ class Walker {
 
   const Context& context_;
   const sema::Program& program_;
-  std::vector<uint32_t> functions_;  // For each, the last entry point that reached it, counted from 1.
-  std::vector<uint32_t> globals_;
-  std::vector<Range<sema::Use>> pending_;
+  SmallVector<uint32_t, 64> functions_;  // For each, the last entry point that reached it, counted from 1.
+  SmallVector<uint32_t, 64> globals_;
+  SmallVector<Range<sema::Use>, 32> pending_;
   uint32_t visitor_ = 0;
   uint64_t steps_ = 0;
   Entry* entry_ = nullptr;

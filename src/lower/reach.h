@@ -11,7 +11,7 @@ struct Entry {
   sema::FunctionId function;
   Stage stage;
   Effects effects = {};                      // With those of the initializers that run before it.
-  std::vector<sema::GlobalId> globals = {};  // In order of declaration.
+  PlainVector<sema::GlobalId> globals = {};  // In order of declaration.
 };
 
 // Reports an entry point that is missing or unfit, and whatever one reaches that has no body or is not supported.

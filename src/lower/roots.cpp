@@ -54,8 +54,8 @@ ir::Dimension dimensionOf(const ResourceInfo& info) {
 
 void Roots::bind(std::span<const Entry> entries) {
   bindings_.assign(entries);
-  variables_.resize(context_.program.globals.size());
-  slots_.resize(bindings_.size());
+  variables_.resize(context_.program.globals.size(), RootId::None);
+  slots_.resize(bindings_.size(), RootId::None);
 }
 
 void Roots::declareUnused() {
@@ -162,6 +162,7 @@ ir::Global Roots::describeResource(const Slot& slot) {
   ir::Global result{.storage = Storage::Handle,
                     .name = global.name,
                     .origin = global.syntax,
+                    .path = slot.path,
                     .set = slot.set,
                     .binding = slot.binding};
   if (!info.is(ResourceTrait::Writable)) result.flags |= GlobalFlag::ReadOnly;

@@ -1,8 +1,6 @@
 // The variables that live in memory, and the resources. Each gets its IR variable and its tags when it is first used.
 #pragma once
 
-#include <vector>
-
 #include "lower/bindings.h"
 #include "lower/data.h"
 #include "lower/layout.h"
@@ -80,8 +78,8 @@ class Roots {
   Arena<RootId, Root> roots_;
   uint64_t nextTag_ = 1;
   uint64_t invocationBytes_ = 0;
-  std::vector<RootId> variables_;  // By GlobalId.
-  std::vector<RootId> slots_;
+  SmallVector<RootId, 64> variables_;  // By GlobalId.
+  SmallVector<RootId, 32> slots_;
   FlatMap<RootId> escaping_;  // By function and local.
   SmallVector<BuiltIn> builtIns_;
   FlatMap<RootId> tables_;  // By constant and type.

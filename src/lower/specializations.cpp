@@ -95,7 +95,7 @@ uint32_t Lowerer::specialize(FunctionId callee, std::span<const Argument> argume
   const FlowList inflows = m_.flows.makeList(uint32_t(shape.flows.size()), [&](uint32_t i) {
     return keepsTargets && !shape.flows[i].isOpen() ? shape.flows[i] : m_.flows.open();
   });
-  specializations_.push_back({b_.module().functions.add({name, result}), m_.stops.setting(), inflows});
+  specializations_.push({b_.module().functions.add({name, result}), m_.stops.setting(), inflows});
   const uint32_t id = keys_.add(shape.key);
 
   // To know where the references that come back point, the body is needed now. That takes room on the stack.

@@ -57,7 +57,7 @@ void Lowerer::statement(NodeId id) {
     case NodeKind::Trap: m_.stops.trapIf(b_.boolean(true)); break;
     default: expression(id);
   }
-  wholes_.erase(wholes_.begin() + std::ptrdiff_t(wholes), wholes_.end());
+  wholes_.truncate(wholes);
 }
 
 void Lowerer::declare(uint32_t local, Datum initial) {

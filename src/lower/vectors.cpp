@@ -46,8 +46,8 @@ Value transpose(Machine& m, Value matrix, Numeric shape, TypeId result) {
 // The IR's matrices are transposes of HLSL's, so each product has its operands swapped.
 Value multiply(Machine& m, const Operation& operation) {
   const auto [left, right, unused] = operation.arguments;
-  const Numeric first = operation.shapes[0];
-  const Numeric second = operation.shapes[1];
+  const Numeric first = operation.shape(0);
+  const Numeric second = operation.shape(1);
   const uint32_t inner = first.columns;
   const uint32_t rows = first.count() / inner;
   const uint32_t columns = second.count() / inner;
@@ -120,7 +120,7 @@ Value applyToWholes(Machine& m, const Operation& operation) {
   Builder& b = m.b;
   const Intrinsic op = operation.intrinsic;
   const auto [x, y, z] = operation.arguments;
-  const Numeric shape = operation.shapes[0];
+  const Numeric shape = operation.shape(0);
   const ir::TypeId result = m.data.irType(operation.result);
   switch (op) {
     case Dot: return dot(b, x, y);

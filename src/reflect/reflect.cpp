@@ -110,9 +110,12 @@ class Describer {
   }
 
   const char* nameOf(const ir::Global& resource) {
-    if (!resource.flags.has(GlobalFlag::Counter)) return keep(resource.name);
-    const char*& name = counterNames_[resource.name];
-    return name != nullptr ? name : name = keep(std::string(names_[resource.name]) + ".counter");
+    const bool isCounter = resource.flags.has(GlobalFlag::Counter);
+    const auto path = module_.paths[resource.path];
+    if (path.empty() && !isCounter) return keep(resource.name);
+    const std::string_view text = path.empty() ? names_[resource.name] : std::string_view(path.data(), path.size());
+    const char*& name = builtNames_[{text.data(), isCounter}];
+    return name != nullptr ? name : name = keep(std::string(text) + (isCounter ? ".counter" : ""));
   }
 
   shlc_entry_point entryPoint(const ir::EntryPoint& entry, const Usage& usage) {
@@ -287,7 +290,7 @@ class Describer {
   std::pmr::memory_resource& memory_;
   Arena<ir::TypeId, const shlc_type*> types_;
   FlatMap<const char*> kept_;
-  std::map<NameId, const char*> counterNames_;
+  std::map<std::pair<const char*, bool>, const char*> builtNames_;
 };
 
 }  // namespace

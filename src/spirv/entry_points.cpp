@@ -70,16 +70,17 @@ bool EntryPoints::gatherGlobals(ir::FunctionId entry) {
   bool takesDerivative = false;
   ++visit_;
   gathered_.clear();
-  pending_.assign(1, entry);
+  pending_.clear();
+  pending_.push(entry);
   while (!pending_.empty()) {
     const Uses& uses = functions_[pending_.back()];
-    pending_.pop_back();
+    pending_.pop();
     takesDerivative = takesDerivative || uses.takesDerivative;
     for (const ir::GlobalId global : globals_[uses.globals]) {
-      if (std::exchange(lastVisitOfGlobal_[global], visit_) != visit_) gathered_.push_back(global);
+      if (std::exchange(lastVisitOfGlobal_[global], visit_) != visit_) gathered_.push(global);
     }
     for (const ir::FunctionId callee : callees_[uses.callees]) {
-      if (std::exchange(functions_[callee].lastVisit, visit_) != visit_) pending_.push_back(callee);
+      if (std::exchange(functions_[callee].lastVisit, visit_) != visit_) pending_.push(callee);
     }
   }
   return takesDerivative;

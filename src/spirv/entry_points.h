@@ -1,8 +1,6 @@
 // Entry points, each with its execution modes and the list of variables that it reaches.
 #pragma once
 
-#include <vector>
-
 #include "ir/module.h"
 #include "spirv/declarations.h"
 #include "spirv/output.h"
@@ -41,8 +39,8 @@ class EntryPoints {
   Pool<ir::GlobalId> globals_;
   ir::FunctionId current_ = {};
   Visit visit_ = 0;
-  std::vector<ir::FunctionId> pending_;
-  std::vector<ir::GlobalId> gathered_;
+  PlainVector<ir::FunctionId> pending_;
+  PlainVector<ir::GlobalId> gathered_;
 };
 
 }  // namespace shlc::spirv

@@ -36,10 +36,11 @@ class Words {
   }
   void push(uint32_t operand) { *extend(1) = operand; }
   void push(std::string_view text) {
-    const size_t count = text.size() / 4 + 1;
-    uint32_t* words = extend(count);
-    std::fill_n(words, count, 0);
-    for (size_t i = 0; i < text.size(); ++i) words[i / 4] |= uint32_t(uint8_t(text[i])) << (i % 4 * 8);
+    const auto byte = [&](size_t index) { return uint32_t(uint8_t(text[index])) << index * 8; };
+    uint32_t* word = extend(text.size() / 4 + 1);
+    for (; text.size() >= 4; text.remove_prefix(4)) *word++ = byte(0) | byte(1) | byte(2) | byte(3);
+    *word = 0;
+    for (size_t i = 0; i < text.size(); ++i) *word |= byte(i);
   }
   void close() {
     const size_t count = size() - opened_;

@@ -267,6 +267,16 @@ RWByteAddressBuffer bytes;
   CHECK(bindings[0]["matrixStride"] == 8);
 }
 
+TEST_CASE("A resource in a struct is named by its path", "[reflection]") {
+  const Json bindings = reflect({"a.comp", R"(
+struct Base { Texture2D maps[3]; };
+struct Light : Base { AppendStructuredBuffer<int> hits; };
+Light lights[2];
+[numthreads(1, 1, 1)] void main() { lights[1].hits.Append(1); })"})[0]["bindings"];
+  CHECK(column(bindings, "name") ==
+        Json{"lights[0].maps", "lights[0].hits", "lights[1].maps", "lights[1].hits", "lights[1].hits.counter"});
+}
+
 TEST_CASE("For WebGPU, a storage texture has only the access that is used", "[reflection]") {
   const Source source{"a.comp", R"(
 RWTexture2D<float4> from, to;
