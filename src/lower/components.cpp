@@ -1,6 +1,5 @@
 // The operations that work on each component alone.
 #include <cmath>
-#include <limits>
 #include <numbers>
 
 #include "ir/checks.h"
@@ -16,8 +15,10 @@ using ir::Builder;
 constexpr ir::TypeId kFloatPair = ir::vectorType(Scalar::Float, 2);
 
 Scalar scalarOf(const Builder& b, Value value) { return ir::scalarOf(b.typeOf(value)); }
+// A driver may fold a comparison with infinity, but not these.
 Value isFinite(Builder& b, Value value) {
-  return b.binary(Op::Less, b.unary(Op::Abs, value), floatConstant(std::numeric_limits<double>::infinity()));
+  const Value isNan = b.unary(Op::IsNan, value);
+  return b.unary(Op::Not, b.binary(Op::Or, isNan, b.unary(Op::IsInf, value)));
 }
 
 template <class Map>
