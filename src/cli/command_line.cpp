@@ -38,6 +38,12 @@ uint32_t number(std::string_view text) {
   return value;
 }
 
+// An empty one, as from a shell variable that is not set, would read as none given.
+std::string fileName(Value path) {
+  if (path.empty()) throw std::invalid_argument("not a file's name");
+  return path;
+}
+
 shlc_stage stage(std::string_view name) {
   if (const std::optional<shlc_stage> known = stageNamed(name)) return *known;
   throw BadChoice("vert, frag, comp");
@@ -108,7 +114,7 @@ class Parser {
   void addOutputFlags() {
     flags_.section("Output");
     flags_.add("-o FILE", "Write here (default: a.spv); - is standard output",
-               [this](Value path) { command_.outputPath = path; });
+               [this](Value path) { command_.outputPath = fileName(path); });
     flags_.add("-c", "Compile each file to its own module, NAME.spv", [this] { command_.separately = true; });
     flags_.add("-j N", "Compile N files at once (default: one for each processor)",
                [this](Value count) { command_.jobs = number(count); });
@@ -120,7 +126,7 @@ class Parser {
           name, {{"bin", WordFormat::Binary}, {"c", WordFormat::Initializer}, {"num", WordFormat::Numbers}});
     });
     flags_.add("--reflect FILE", "Describe the entry points and their bindings, in JSON", [this](Value path) {
-      command_.reflectionPath = path;
+      command_.reflectionPath = fileName(path);
       options().flag(SHLC_FLAG_REFLECT);
     });
     flags_.add("--target-env=vulkan1.N|webgpu",
@@ -177,7 +183,11 @@ class Parser {
     addSwitch("-fstrict-float", "Flush denormals, and pass NaN through intrinsics", SHLC_FLAG_STRICT_FLOAT);
     flags_.add("--limit NAME=N", "Lower one of the compiler's limits, such as sourceBytes", [this](Value limit) {
       const size_t equals = limit.find('=');
-      options().limit(limit.substr(0, equals), number(limit.substr(equals + 1)));
+      try {
+        options().limit(limit.substr(0, equals), number(limit.substr(equals + 1)));
+      } catch (const std::invalid_argument&) {
+        throw BadChoice("a limit's name, with a number no higher than its default");
+      }
     });
   }
 
@@ -245,7 +255,7 @@ class Parser {
     flags_.add("-M", "Print the files that each input includes", [this] { listDependencies(Dependencies::Only); });
     flags_.add("-MM", "", [this] { listDependencies(Dependencies::Only); });
     flags_.add("-MD", "Compile, and list them in OUT.d", [this] { listDependencies(Dependencies::Beside); });
-    flags_.add("-MF FILE", "List them here", [this](Value path) { command_.dependencyPath = path; });
+    flags_.add("-MF FILE", "List them here", [this](Value path) { command_.dependencyPath = fileName(path); });
     flags_.add("-MT TARGET", "Name the rule's target", [this](Value target) { command_.dependencyTarget = target; });
   }
 

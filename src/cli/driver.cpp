@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 // Whatever the path's spelling, and through any links. Empty for a stream or a device, which loses nothing.
 fs::path identityOf(const std::string& path) {
   std::error_code ignored;
-  return path == "-" || fs::is_other(path, ignored) ? fs::path() : fs::weakly_canonical(fs::absolute(path), ignored);
+  return path == "-" || fs::is_other(path, ignored) ? fs::path()
+                                                    : fs::weakly_canonical(fs::absolute(path, ignored), ignored);
 }
 
 void refuseCollisions(const Command& command) {

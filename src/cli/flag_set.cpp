@@ -51,6 +51,7 @@ void FlagSet::declare(Flags::value_type& named) {
 std::vector<std::string> FlagSet::respell(std::span<const std::string> arguments) {
   std::vector<std::string> respelled(arguments.begin(), arguments.end());
   for (auto argument = respelled.begin(); argument != respelled.end() && *argument != "--"; ++argument) {
+    if (argument->starts_with('[')) argument->insert(0, "./");  // CLI11 would read `[a,b]` as two files.
     if (argument->size() < 2 || argument->front() != '-') continue;
     const std::string name = argument->size() > 2 ? argument->substr(0, argument->find('=')) : *argument;
     const auto flag = flags_.find(name);
