@@ -119,6 +119,7 @@ void Lowerer::zeroShared(Value variable, Value invocation, uint32_t groupSize) {
   uint32_t count = 1;
   for (; b_.types()[element].kind == ir::TypeKind::Array; element = b_.types()[element].element) {
     lengths.push(b_.types()[element].count);
+    b_.enforce(m_.limits().groupBytes, uint64_t(count) * lengths.back());  // An empty struct counts as a byte.
     count *= lengths.back();
   }
   const auto zeroAt = [&](Value index) {
