@@ -78,7 +78,8 @@ uint64_t Checker::conversionCost(NodeId value, TypeId to) {
   const Numeric target = numericOf(to);
   if (!literalFits(value, target.scalar)) {
     // Given `f(u, -1)`, it is the literal that gives way.
-    return conversionCost(from, to) - (isInteger(target.scalar) && isInteger(numericOf(from).scalar) ? kPromotion : 0);
+    return conversionCost(from, to) -
+           (isInteger(target.scalar) && isInteger(numericOf(from).scalar) ? kPromotion : kExact);
   }
   const uint64_t preference = target.scalar == numericOf(from).scalar ? 0 : target.scalar == Scalar::Uint ? 1 : 2;
   return preference * kLiteralFit + shapeCost(numericOf(from), target);
