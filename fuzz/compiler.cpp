@@ -45,7 +45,7 @@ shlc::Options optionsFor(std::string_view text) {
   options.unboundedArraySize(4).flag(SHLC_FLAG_REFLECT).flag(SHLC_FLAG_VALIDATE_IR);
   // Under the sanitizers, an input that reached a default limit would look like a hang.
   for (const char* limit : {"tokens", "checkedNodes", "instructions"}) options.limit(limit, 1U << 16);
-  return options.limit("checkingSteps", 1U << 19).limit("blocks", 1024);
+  return options.limit("checkingSteps", 1U << 19).limit("validationSteps", 1U << 25);
 }
 
 // Most seeds include this one file.

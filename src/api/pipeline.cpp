@@ -10,6 +10,7 @@
 #include "parser/parser.h"
 #include "reflect/webgpu.h"
 #include "sema/check.h"
+#include "spirv/effort.h"
 #include "verify/verify.h"
 
 namespace shlc {
@@ -68,6 +69,7 @@ void Pipeline::generate(const sema::Program& program, Output& output) {
     output.text = ir::print(module_, program.syntax.names);
     return;
   }
+  if (SHLC_SPIRV_TOOLS && options_->validate) spirv::limitValidation(module_, program.syntax, diagnostics_);
   emit(program, output);
   if (diagnostics_.failed()) return;
   if (options_->validate) {

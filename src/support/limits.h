@@ -16,12 +16,13 @@
   X(instances, 1U << 15, "instances of generics and templates")                   \
   X(checkedNodes, 3U << 20, "expressions and statements after instantiation")     \
   X(checkingSteps, 12U << 20, "steps to resolve calls, generics and constants")   \
-  X(instructions, 3U << 20, "generated instructions")                             \
+  X(instructions, 2U << 20, "generated instructions")                             \
   X(blocks, 8192, "blocks in a function")                                         \
   X(controlDepth, 256, "levels of nested control flow, a loop counting as four")  \
   X(invocationBytes, 4U << 20, "bytes of arrays and statics for each invocation") \
   X(groupBytes, 256U << 10, "bytes of group memory")                              \
   X(reflectionSteps, 32U << 20, "steps to describe the entry points")             \
+  X(validationSteps, 3U << 27, "estimated steps for spirv-val")                   \
   X(errors, 100, "errors")
 
 namespace shlc {
