@@ -112,7 +112,8 @@ WrittenType Checker::resolveVariableType(SyntaxId variable) {
   const Modifiers modifiers = syntax_[variable].modifiers;
   const bool isDeduced = syntax_.token(parts.type).word == Word::Auto && syntax_[parts.type].kind == SyntaxKind::Name &&
                          syntax_[parts.initializer].kind != SyntaxKind::Braces && parts.initializer != SyntaxId::None &&
-                         (modifiers.has(Modifier::Static) || context_.body.function != FunctionId::None) && !modifiers.has(Modifier::GroupShared);
+                         (modifiers.has(Modifier::Static) || context_.body.function != FunctionId::None) &&
+                         !modifiers.has(Modifier::GroupShared);
   return isDeduced ? WrittenType{TypeId::None, modifiers} : resolveDeclaredType(variable, parts.type);
 }
 
@@ -171,7 +172,8 @@ bool Checker::isBuiltInType(NameId name) {
 
 WrittenType Checker::resolveBuiltInType(SyntaxId name, std::span<const SyntaxId> arguments) {
   if (syntax_.token(name).word == Word::Auto) {
-    return {typeError(name, {"misplaced-auto", "'auto' is only for a local or static variable that one value initializes"})};
+    return {typeError(name,
+                      {"misplaced-auto", "'auto' is only for a local or static variable that one value initializes"})};
   }
   if (!isBuiltInType(syntax_.name(name))) return {typeOf(reportUndeclared(name, "type"))};
   const std::string_view text = syntax_.text(name);
