@@ -45,6 +45,7 @@ Term Terms::make(Node node) {
 Term Terms::binary(Op op, Term a, Term b) {
   const bool commutes = op == Op::Add || op == Op::Multiply || op == Op::Equal || (op >= Op::And && op <= Op::Max);
   if (commutes && !bitsOf(b) && (bitsOf(a) || b < a)) std::swap(a, b);
+  if (op == Op::And && a == b) return a;
   const Node left = nodes_[a];
   if (const auto right = bitsOf(b)) {
     if (op == Op::Equal && left.op == Op::Constant) return constant(1, uint64_t(left.number == *right));
