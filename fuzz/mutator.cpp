@@ -23,18 +23,22 @@ constexpr Text kAssignments = "=`+=`-=`*=`/=`%=`&=`|=`^=`<<=`>>=";
 constexpr Text kTypes =
     "int`uint`float`bool`half`double`int16_t`uint16_t`int64_t`uint64_t`min16int`int1`int2`uint2`uint3`int4`uint4`bool2`"
     "bool4`float2`float3`float4`half3`double2`uint64_t3`float1x1`float1x3`float4x1`float2x2`float3x4`int2x2`bool2x3";
+constexpr Text kModifiers =
+    "in`out`inout`const`static`precise`groupshared`uniform`thread`device`constant`row_major`column_major`"
+    "nointerpolation`sample`globallycoherent";
+constexpr Text kTextures =
+    "Texture1D`Texture1DArray`Texture2D`Texture2DArray`Texture2DMS`Texture3D`TextureCube`TextureCubeArray`RWTexture1D`"
+    "RWTexture2D`RWTexture2DArray`RWTexture3D`RasterizerOrderedTexture2D";
 constexpr Text kFamilies[] = {
     kOperators,
     kAssignments,
     kTypes,
     "x`y`w`xy`yx`xxx`xyz`wzyx`_m00`_m01_m10`length",
     "break`continue`return`discard`trap",
-    "in`out`inout`const`static`precise`groupshared`uniform`thread`device`constant`row_major`column_major`"
-    "nointerpolation`sample`globallycoherent",
+    kModifiers,
     "vertex`pixel`compute",
     "Buffer`RWBuffer`StructuredBuffer`RWStructuredBuffer`AppendStructuredBuffer`ConstantBuffer`TextureBuffer",
-    "Texture1D`Texture1DArray`Texture2D`Texture2DArray`Texture2DMS`Texture3D`TextureCube`TextureCubeArray`RWTexture1D`"
-    "RWTexture2D`RWTexture2DArray`RWTexture3D`RasterizerOrderedTexture2D",
+    kTextures,
 };
 constexpr Text kOperandPatterns =
     "$E`$E`$E`$N`$N`($S $O $E)`($E $O $S)`($S $O $N)`($N $O $S)`($E ? $S : $E)`($E ? $N : $S)`($E, $S)`(($T)$S)`"
