@@ -64,7 +64,7 @@ class SmallVector : public SmallVectorBase {
 
   void reserve(size_t count) {
     if (count > capacity_) [[unlikely]]
-      grow(count, sizeof(T), isOnHeap());
+      grow(count, kItemBytes, isOnHeap());
   }
   void push(T item) {
     const uint32_t position = size_;
@@ -108,9 +108,10 @@ class SmallVector : public SmallVectorBase {
   bool contains(const T& item) const { return std::find(begin(), end(), item) != end(); }
 
  private:
+  static constexpr size_t kItemBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
   bool isOnHeap() const { return capacity_ > N; }
 
-  alignas(T) std::array<std::byte, N * sizeof(T)> local_;
+  alignas(T) std::array<std::byte, N * kItemBytes> local_;
 };
 
 // The same with no room of its own, for the long lists.
