@@ -63,8 +63,9 @@ class SmallVector : public SmallVectorBase {
   }
 
   void reserve(size_t count) {
-    if (count > capacity_) [[unlikely]]
+    if (count > capacity_) [[unlikely]] {
       grow(count, kItemBytes, isOnHeap());
+    }
   }
   void push(T item) {
     const uint32_t position = size_;
