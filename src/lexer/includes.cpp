@@ -49,8 +49,9 @@ void Preprocessing::include(const Token& directiveName) {
   const Lookup& found = findHeader(*name, directiveName);
   if (!found.header) {
     diagnostics_.error(name->range, {"include-not-found", "cannot include '{}': {}"}, name->text, found.failure);
-    if (name->text.starts_with("vk/"))
+    if (name->text.starts_with("vk/")) {
       diagnostics_.note({}, "DXC's vk/ headers are inline SPIR-V, which is not supported");
+    }
     throw Abandoned{};  // All that the file declares would be reported as missing too.
   }
   Header& header = *found.header;

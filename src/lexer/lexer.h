@@ -16,15 +16,16 @@ namespace shlc {
 enum class CharacterClass : uint8_t { Other, Letter, Punctuator, Blank, LineBreak };
 
 struct alignas(8) CharacterInfo {
-  CharacterClass type = CharacterClass::Other;
-  TokenKind alone = TokenKind::Stray;  // The token that it is by itself.
-  bool leads = false;                  // Whether it can start a longer punctuator.
-  bool joins = false;                  // Whether it can change the meaning of one that leads.
-  bool mayBeBlank = false;             // Whether it can start white space, a comment or a line splice.
+  CharacterClass type;
+  TokenKind alone;  // The token that it is by itself.
+  bool leads;       // Whether it can start a longer punctuator.
+  bool joins;       // Whether it can change the meaning of one that leads.
+  bool mayBeBlank;  // Whether it can start white space, a comment or a line splice.
 };
 
 inline constexpr std::array<CharacterInfo, 256> kCharacters = [] {
   std::array<CharacterInfo, 256> table{};
+  table.fill({CharacterClass::Other, TokenKind::Stray});  // GCC 12 would lose a default member initializer here.
   for (size_t c = 'a'; c <= 'z'; ++c) table[c].type = table[c - 'a' + 'A'].type = CharacterClass::Letter;
   table['_'].type = table['$'].type = CharacterClass::Letter;
   table['\n'].type = table['\r'].type = CharacterClass::LineBreak;

@@ -268,8 +268,7 @@ class Lowerer {
   Keys keys_;
   SmallVector<Specialization> specializations_;  // By key.
   uint64_t copiedNodes_ = 0;                     // Into specializations, and by inlining.
-  FlatMap<Datum>
-      globalValues_;  // By GlobalId: specialization constants, structs of resources, and flags of static locals.
+  FlatMap<Datum> globalValues_;  // By GlobalId: specialization constants, structs of resources, flags of statics.
   TokenId firstInitializer_ = TokenId(~0U);  // The first that could see a later static before its initializer has run.
   std::vector<Value> precise_;
 };

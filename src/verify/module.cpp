@@ -151,8 +151,9 @@ void Module::admit(const Instruction& inst) {
       return groupSizes_.set(inst[0], &inst);
     case OpDecorate:
       inst.require(isHarmlessDecoration(inst[1]), kUnknown);
-      if (!isOneOf(inst[1], {DecorationBuiltIn, DecorationDescriptorSet, DecorationBinding, DecorationBufferBlock}))
+      if (!isOneOf(inst[1], {DecorationBuiltIn, DecorationDescriptorSet, DecorationBinding, DecorationBufferBlock})) {
         return;
+      }
       inst.require(inst[1] != DecorationBuiltIn || inst[2] != BuiltInWorkgroupSize, "overrides a group size");
       inst.require(!decorations_.find(pairKey(inst[0], inst[1])), "overrides a decoration");
       return decorations_.set(pairKey(inst[0], inst[1]), inst[1] == DecorationBufferBlock ? 0 : inst[2]);
