@@ -58,10 +58,10 @@ NodeId Checker::cast(NodeId value, TypeId type, SyntaxId at) {
     }
   }
   if (!context_.exact && holdsOnlyNumbers(type) && holdsOnlyNumbers(typeOf(value)) &&
-      (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix()) &&
-      countWords(typeOf(value)) >= countWords(type)) {
-    const bool packs = (types_[type].traits | types_[typeOf(value)].traits).has(Trait::HoldsBitField);
-    return make(packs ? NodeKind::Repack : NodeKind::Construct, type, at, {value});
+      (!isNumeric(from) || !isNumeric(type) || numericOf(from).isMatrix() != numericOf(type).isMatrix())) {
+    const bool hasBitFields = (types_[type].traits | types_[typeOf(value)].traits).has(Trait::HoldsBitField);
+    if (hasBitFields && countWords(typeOf(value)) >= countWords(type)) return make(NodeKind::Repack, type, at, {value});
+    if (countScalars({{value}}) >= types_[type].extent.scalars) return make(NodeKind::Construct, type, at, {value});
   }
 
   return error(at, {"bad-cast", "cannot cast '{}' to '{}'"}, from, type);
