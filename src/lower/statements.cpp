@@ -67,6 +67,8 @@ void Lowerer::declare(uint32_t local, Datum initial) {
   if (each.flags.has(LocalFlag::Addressed)) {
     root = m_.roots.ofEscaping(frame_.function, sema::LocalId(local));
     memory_.store(memory_.whole(root), initial);
+  } else if (root != RootId::None) {
+    memory_.store(memory_.whole(root), initial);  // A case's variable has been declared before its switch too.
   } else if (each.flags.has(LocalFlag::Indexed) && !isTable) {
     root = m_.roots.makeLocal(initial.value, each.type);
     m_.flows.connect(initial.flows, m_.roots[root].contents, data_.references(each.type));

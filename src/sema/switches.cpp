@@ -67,6 +67,7 @@ void Checker::hoist(NodeId statement, Cases& cases) {
   const Node declaration = node(isPair ? program_.child(statement, 0) : statement);
   if (declaration.kind != NodeKind::Declare) return;
   cases.hoisted.push(make(NodeKind::Declare, TypeId::Void, declaration.syntax, {NodeId::None}, declaration.payload));
+  locals_[declaration.payload].flags |= LocalFlag::Written;
   program_.writes.add({LocalId(declaration.payload)});
 }
 
