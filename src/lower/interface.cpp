@@ -310,6 +310,7 @@ void Interface::write(std::span<const Data::Item> values, Value isKept, std::vec
     Value value = flat[i];
     if (leaf.modifiers.has(Modifier::Precise)) precise.push_back(value);
     if (builtIn == BuiltIn::Position && m_.options.invertY) {
+      value = convertCarried(value, leaf.global.type);
       value = b_.insert(value, b_.unary(Op::Negate, b_.extract(value, 1)), 1);
     }
     value = b_.orZero(isKept, value);
