@@ -1,4 +1,4 @@
-// Runs each shader in examples/, and compares it with the same thing worked out another way on the CPU.
+// Runs the compute shaders in examples/, and compares each with the same thing worked out another way on the CPU.
 #include <algorithm>
 #include <cmath>
 #include <numbers>
