@@ -33,7 +33,7 @@ TEST_CASE("A result holds one kind of output and outlives its compiler", "[api]"
   CHECK(contains(compile(SHLC_OUTPUT_ASSEMBLY).text(), "OpEntryPoint GLCompute"));
   CHECK(compile(SHLC_OUTPUT_ASSEMBLY).words().empty());
   CHECK(contains(compile(SHLC_OUTPUT_PREPROCESSED).text(), "RWStructuredBuffer"));
-  CHECK(contains(compile(SHLC_OUTPUT_IR).text(), "main"));
+  CHECK(contains(compile(SHLC_OUTPUT_IR).text(), "function main("));
 }
 
 TEST_CASE("The target is raised only when the shader needs it", "[api]") {

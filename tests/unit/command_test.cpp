@@ -49,7 +49,7 @@ TEST_CASE("The command writes each kind of output to standard output", "[command
   CHECK(output(box, "shlc -x hlsl -fshader-stage=fragment - -o - <a.frag").starts_with(kMagic));
   CHECK(output(box, "shlc -mfmt=num a.frag -o -").starts_with("0x07230203,0x00010000,"));
   CHECK(output(box, "shlc -mfmt=c --target-env=vulkan1.1 a.frag -o-").starts_with("{0x07230203,0x00010300,"));
-  CHECK(contains(output(box, "shlc --emit-ir a.frag"), "main"));
+  CHECK(contains(output(box, "shlc --emit-ir a.frag"), "function main("));
   CHECK(contains(output(box, "echo A B C | shlc -E -DA -D B=x=y -DC=3 -UC -"), "1 x=y C"));
   CHECK(output(box, "shlc --version").starts_with("shlc 0."));
   CHECK(contains(output(box, "shlc --help"), "  -fbounds=clamp|trap"));
@@ -217,7 +217,7 @@ TEST_CASE("Outputs go through links and into devices and pipes", "[command]") {
   CHECK(output(box, "ln -s real link && shlc a.frag -o link && test -L link && cat real").starts_with(kMagic));
   CHECK(output(box, "chmod 640 real && shlc a.frag -o link && ls -l real").starts_with("-rw-r-----"));
   CHECK(output(box, "mkfifo pipe; cat pipe & shlc a.frag -o pipe && wait && test -p pipe").starts_with(kMagic));
-  CHECK(output(box, "echo first; shlc a.frag -o /dev/stdout").starts_with("first\n"));
+  CHECK(output(box, "echo first; shlc a.frag -o /dev/stdout").starts_with("first\n" + std::string(kMagic)));
   checkRefused(box, "shlc a.frag -o - >/dev/full", "No space left");
   checkRefused(box, "exec 3<>pipe 4>pipe 3<&-; shlc a.frag -o - >&4", "Broken pipe");
   checkRefused(box, "shlc a.frag -o nowhere/out", "cannot write 'nowhere/out'");

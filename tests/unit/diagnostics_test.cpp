@@ -26,7 +26,9 @@ TEST_CASE("Marks line up after tabs, wide characters and bytes that cannot be sh
   CHECK(rendered("\t/*\xE6\x97\xA5\xFF\x1B*/ `") ==
         "main:1:10: error: stray '`' in the program\n    /*\xE6\x97\xA5<FF><U+001B>*/ `\n" + repeat(" ", 23) + "^\n");
   const std::string spaces = repeat(" ", 100000);
-  CHECK(rendered(spaces + "`" + spaces).size() < 500);
+  const std::string excerpt = rendered(spaces + "`" + spaces);
+  CHECK(excerpt.starts_with("main:1:100001: error: stray"));
+  CHECK(excerpt.size() < 500);
 }
 
 TEST_CASE("Positions are counted in UTF-16 too") {

@@ -192,14 +192,17 @@ OpBranch %header
 }  // namespace
 
 TEST_CASE("The verifier accepts safe modules, and refuses them after one unsafe change", "[verify]") {
+  size_t cases = 0;
   for (const auto& entry : std::filesystem::directory_iterator(kFolder)) {
     if (entry.path().extension() != ".cases") continue;
     const std::string text = cli::readText(entry.path());
     for (size_t at = text.find("== "), end = 0; at != std::string::npos; at = end) {
       end = text.find("== ", at + 1);
       checkCase(text.substr(at, end - at));
+      ++cases;
     }
   }
+  CHECK(cases > 0);
 }
 
 TEST_CASE("Each random loop that the verifier accepts ends, and stays in range", "[verify]") {
